@@ -1,0 +1,9 @@
+"""Every stated limit on input. docs/limits.md lists them for users."""
+
+MEBIBYTE = 1024 * 1024
+
+MAX_FILE_BYTES = 100 * MEBIBYTE  # the most that GitHub accepts in a push
+MAX_POLICY_BYTES = MEBIBYTE
+MAX_POLICY_VALUES = 100_000  # counted with aliases expanded
+MAX_YAML_DEPTH = 50
+MAX_FINDINGS_SHOWN = 200  # in text; JSON lists them all
