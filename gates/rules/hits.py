@@ -1,0 +1,47 @@
+"""Turns confirmed matches into hits: a line, a column, a masked excerpt and any waiver."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+
+from gates.model import Severity
+from gates.rules.masking import Mask, without_lookalikes
+from gates.rules.model import Hit
+from gates.rules.source import Source, Spot
+from gates.rules.waivers import Waivers
+
+_SHOWN_BEFORE = 80
+_SHOWN_AFTER = 120
+
+
+def locate(source: Source, spots: Iterable[tuple[Spot, str, Severity]], mask: Mask) -> Iterator[Hit]:
+    """Spots come in order, with their category and severity. Counting resumes from one to the next."""
+    data = source.data
+    waivers = Waivers(source) if b"allow" in data else None
+    line, column, counted = 1, 1, 0
+    line_start, line_end, line_id = 0, -1, 0
+    for spot, category, severity in spots:
+        if spot.start > line_end:
+            line += data.count(b"\n", counted, spot.start)
+            line_start, line_end = source.line_start(spot.start, len(data)), source.line_end(spot.start, len(data))
+            line_id = zlib.crc32(data[line_start:line_end].strip())
+            column, counted = 1, line_start
+        column += len(data[counted : spot.start].decode(errors="ignore"))
+        counted = spot.start
+        waiver = waivers and waivers.covering(line, spot.rule, category)
+        reason = _shown(mask, waiver.start, waiver.end) if waiver else None
+        excerpt = _excerpt(data, mask, spot.start, line_start, line_end)
+        yield Hit(spot.rule, category, severity, line, column, spot.value, line_id, excerpt, reason)
+
+
+def _excerpt(data: bytes, mask: Mask, at: int, line_start: int, line_end: int) -> str:
+    start, end = max(line_start, at - _SHOWN_BEFORE), min(line_end, at + _SHOWN_AFTER)
+    # Cut between words: half an address or token would no longer be recognised, and so not masked.
+    if start > line_start:
+        start = data.find(b" ", start, at) + 1 or at
+    if end < line_end and (space := data.rfind(b" ", at, end)) > at:
+        end = space
+    return "…" * (start > line_start) + _shown(mask, start, end) + "…" * (end < line_end)
+
+
+def _shown(mask: Mask, start: int, end: int) -> str:
+    return without_lookalikes(mask.apply(start, end)).decode(errors="ignore").strip()

@@ -1,0 +1,68 @@
+"""The text being scanned, and a place in it."""
+
+import re
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from gates.model import Severity
+from gates.rules import filetypes
+
+if TYPE_CHECKING:
+    from gates.rules.syntax import Syntax
+
+# How far along a line anything looks. With this bound, a line of any length costs linear time.
+LOOK = 300
+
+
+class Spot(NamedTuple):
+    """A confirmed match, by byte offsets."""
+
+    rule: str
+    start: int
+    end: int
+    value: bytes
+    ceiling: Severity = "error"  # the most that the evidence supports
+    about_data: bool = False  # code that handles sensitive data, with none in it to mask
+
+
+@cache
+def regex(pattern: str) -> re.Pattern[bytes]:
+    """Compiled on first use. Only for bounded stretches of text, or for patterns that cannot backtrack."""
+    return re.compile(pattern.encode())
+
+
+class Source:
+    def __init__(self, data: bytes, path: str | None) -> None:
+        self.data = data
+        self.path = path or ""
+        self.language = filetypes.language(self.path)
+
+    @cached_property
+    def illustrative(self) -> bool:
+        """A test, a document or a sample, where unsafe code and weak passwords are at most warnings."""
+        return filetypes.is_test(self.path) or filetypes.is_doc(self.path) or filetypes.is_sample(self.path)
+
+    @cached_property
+    def syntax(self) -> "Syntax":
+        from gates.rules.syntax import Syntax
+
+        return Syntax(self.data, self.language)
+
+    def line_start(self, at: int, reach: int = LOOK) -> int:
+        floor = max(0, at - reach)
+        return self.data.rfind(b"\n", floor, at) + 1 or floor
+
+    def line_end(self, at: int, reach: int = LOOK) -> int:
+        end = self.data.find(b"\n", at, at + reach)
+        return min(len(self.data), at + reach) if end < 0 else end
+
+    def before(self, at: int, reach: int = LOOK) -> bytes:
+        """The line up to here."""
+        return self.data[self.line_start(at, reach) : at]
+
+    def after(self, at: int, reach: int = LOOK) -> bytes:
+        """The line from here."""
+        return self.data[at : self.line_end(at, reach)]
+
+    def spot(self, rule: str, start: int, end: int, ceiling: Severity = "error") -> Spot:
+        return Spot(rule, start, end, self.data[start:end], ceiling)

@@ -1,0 +1,116 @@
+"""Just enough of each language to tell code from comments and strings, and to find where a bracket closes."""
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from gates.rules.source import regex
+
+# No pattern here backtracks: each is possessive, and one that finds no closing mark ends with its line or the file.
+_HASH = r"#[^\n]*+"
+_SLASHES = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+_DOUBLE = r'"(?:[^"\\\n]++|\\(?s:.))*+"?'
+_SINGLE = r"'(?:[^'\\\n]++|\\(?s:.))*+'?"
+_LONG_DOUBLE = r'"(?:[^"\\]++|\\(?s:.))*+"?'
+_LONG_SINGLE = r"'(?:[^'\\]++|\\(?s:.))*+'?"
+_TRIPLE = r'"""(?s:.*?)(?:"""(?!")|\Z)'
+_PYTHON_TRIPLE = r'"""(?:[^"\\]++|\\(?s:.)|"(?!""))*+(?:""")?' + r"|'''(?:[^'\\]++|\\(?s:.)|'(?!''))*+(?:''')?"
+_CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8}+)'"
+_TEMPLATE = r"`(?:[^`\\$]++|\\(?s:.)|\$\{(?:[^`{}]{1,400}+|`[^`]{0,400}+`|\{[^{}]{0,400}+\}){0,20}+\}|\$)*+`?"
+_REGEX = r"/(?:(?<=[(,=:!&|?~\[]/)|(?<=[(,=:!&|?~n] /))(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,100}+\]){1,200}+/"
+_RUBY_DOUBLE = r'"(?:[^"\\#]++|\\(?s:.)|#\{[^{}\n]{0,200}+\}|#)*+"?'
+_RUBY_HEREDOC = r"""<<[~-]?['"]?(?P<tag>[A-Z_]{2,30}+)(?s:.*?)(?:\n[ \t]*+(?P=tag)\b|\Z)"""
+_PHP_HEREDOC = r"""<<<[ ]?['"]?(?P<tag>\w{1,30}+)(?s:.*?)(?:\n[ \t]*+(?P=tag)\b|\Z)"""
+_RUST_RAW = r'r(?<!\wr)(?P<fence>#{0,8}+)"(?s:.*?)(?:"(?P=fence)|\Z)'
+_VERBATIM = r'@\$?"(?:[^"]++|"")*+"?'
+_SPACED_HASH = r"#(?<![^\s]#)[^\n]*+"
+
+_LITERALS = {
+    "python": (_HASH, _PYTHON_TRIPLE, _DOUBLE, _SINGLE),
+    "javascript": (_SLASHES, r"<!--(?s:.*?)(?:-->|\Z)", _DOUBLE, _SINGLE, _TEMPLATE, _REGEX),
+    "java": (_SLASHES, _TRIPLE, _DOUBLE, _SINGLE),
+    "kotlin": (_SLASHES, _TRIPLE, _DOUBLE, _CHARACTER),
+    "go": (_SLASHES, _DOUBLE, _CHARACTER, r"`[^`]*+`?"),
+    "csharp": (_SLASHES, _TRIPLE, _VERBATIM, _DOUBLE, _CHARACTER),
+    "ruby": (_HASH, r"=begin(?<![^\n]=begin)(?s:.*?)(?:\n=end|\Z)", _RUBY_HEREDOC, _RUBY_DOUBLE, _SINGLE, _REGEX),
+    "php": (_SLASHES, r"#(?!\[)[^\n]*+", r"\?>(?s:.*?)(?:<\?|\Z)", _PHP_HEREDOC, _LONG_DOUBLE, _LONG_SINGLE),
+    "rust": (_SLASHES, _RUST_RAW, _LONG_DOUBLE, _CHARACTER),
+    "c": (_SLASHES, _TRIPLE, _DOUBLE, _SINGLE),
+    "shell": (_SPACED_HASH, _DOUBLE, _SINGLE),
+    "config": (_SPACED_HASH, r"<!--(?s:.*?)(?:-->|\Z)", r"//(?<![^\s]//)[^\n]*+", r";(?<![^\n];)[^\n]*+", _DOUBLE),
+}
+_COMMENT_MARKS = (b"#", b"//", b"/*", b"<!--", b"=begin", b"?>", b";")
+_CLOSERS = {ord("("): ord(")"), ord("["): ord("]"), ord("{"): ord("}")}
+
+
+class Literal(NamedTuple):
+    """A comment or a string, with its marks."""
+
+    start: int
+    end: int
+    comment: bool
+
+
+class Syntax:
+    """Reads a file only as far as it is asked about."""
+
+    def __init__(self, data: bytes, language: str | None) -> None:
+        self._data = data
+        self.known = language in _LITERALS
+        self._unread = regex("|".join(_LITERALS[language or ""]) if self.known else r"\A(?!)").finditer(data)
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+
+    def literal_at(self, at: int) -> Literal | None:
+        index = self._index(at)
+        return self._literal(index) if index >= 0 and at < self._ends[index] else None
+
+    def literals(self, start: int, end: int) -> list[Literal]:
+        """Those that begin in this stretch."""
+        return [self._literal(index) for index in range(self._index(start - 1) + 1, self._index(end - 1) + 1)]
+
+    def in_comment(self, at: int) -> bool:
+        literal = self.literal_at(at)
+        return bool(literal and literal.comment)
+
+    def in_code(self, at: int) -> bool:
+        """Outside comments and strings, at the opening quote of a string, or in a string's `${…}`."""
+        literal = self.literal_at(at)
+        if literal is None or literal.comment:
+            return literal is None
+        lead = self._data[max(0, literal.start - 2) : literal.start]
+        opener = rb"\{" if lead.endswith((b"f", b"fr", b"$")) else rb"[$#]\{"
+        inside = self._data[max(literal.start, at - 200) : at]
+        return at == literal.start or bool(re.search(opener + rb"[^{}]*\Z", inside))
+
+    def code(self, start: int, end: int) -> bytes:
+        """This stretch at the same length, with comments blanked and strings reduced to a run of quotes."""
+        text = bytearray(self._data[start:end])
+        first = self.literal_at(start)
+        for literal in ([first] if first and first.start < start else []) + self.literals(start, end):
+            low, high = max(literal.start, start) - start, min(literal.end, end) - start
+            text[low:high] = (b" " if literal.comment else b'"') * (high - low)
+        return bytes(text)
+
+    def closing(self, opening: int, reach: int = 1000) -> int:
+        """The offset just past the bracket that closes the one at `opening`; at most `reach` further on."""
+        opener = self._data[opening]
+        depth = 0
+        for bracket in regex(f"[\\{opener:c}\\{_CLOSERS[opener]:c}]").finditer(self._data, opening, opening + reach):
+            literal = self.literal_at(bracket.start())
+            # The opening bracket may itself stand in a string's `${…}`.
+            if literal is None or literal.start < opening:
+                depth += 1 if bracket[0][0] == opener else -1
+                if depth == 0:
+                    return bracket.end()
+        return min(len(self._data), opening + reach)
+
+    def _index(self, at: int) -> int:
+        while (not self._starts or self._starts[-1] <= at) and (found := next(self._unread, None)):
+            self._starts.append(found.start())
+            self._ends.append(found.end())
+        return bisect_right(self._starts, at) - 1
+
+    def _literal(self, index: int) -> Literal:
+        start = self._starts[index]
+        return Literal(start, self._ends[index], self._data.startswith(_COMMENT_MARKS, start))
