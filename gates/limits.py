@@ -6,4 +6,5 @@ MAX_FILE_BYTES = 100 * MEBIBYTE  # the most that GitHub accepts in a push
 MAX_POLICY_BYTES = MEBIBYTE
 MAX_POLICY_VALUES = 100_000  # counted with aliases expanded
 MAX_YAML_DEPTH = 50
+MAX_PLAN_BYTES = 4 * MEBIBYTE
 MAX_FINDINGS_SHOWN = 200  # in text; JSON lists them all

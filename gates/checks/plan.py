@@ -1,0 +1,49 @@
+"""The plan gate: source changes come with a plan, and the plan is finished by the time they are pushed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from gates.model import Branch, Change, Commit, Finding, Result
+from gates.plans.source import edits_needing_plan, is_governed, is_planned_source
+from gates.policy.model import Policy
+
+
+def check(change: Change, policy: Policy, standing: Sequence[Finding]) -> Iterable[Result]:
+    governed = [commit for commit in change.commits if is_governed(commit, policy)]
+    if not governed:
+        return ()
+    if change.stage == "commit":
+        return _check_commit(change, governed, policy)
+    # Imported late, like the parser below: most commits never need it, and a hook's time is mostly imports.
+    from gates.plans.review import review
+
+    return review(change, _own_work(change), policy)
+
+
+def _check_commit(change: Change, governed: list[Commit], policy: Policy) -> Iterator[Result]:
+    """Work in progress needs a plan, not a finished one."""
+    if not any(is_planned_source(file.path, policy) for commit in governed for file in commit.files):
+        return
+    branch = _own_work(change)
+    edits = edits_needing_plan(branch, change.blobs, policy)
+    if not any(edit.commit == governed[-1].id for edit in edits):
+        return
+    from gates.plans.catalog import has_plan, plans_of_branch
+
+    if not has_plan(branch, change.tip, policy):
+        from gates.plans.findings import no_usable_plan
+
+        yield from no_usable_plan(plans_of_branch(branch, change.tip, policy), edits, branch)
+
+
+def _own_work(change: Change) -> Branch:
+    """The branch, with each merge reduced to what it wrote itself."""
+    branch = change.branch()
+    if all(len(commit.parents) < 2 for commit in branch.commits):
+        return branch
+    from gates.checks.merges import own_files
+
+    commits = (
+        commit._replace(files=tuple(own_files(commit, change.blobs))) if len(commit.parents) > 1 else commit
+        for commit in branch.commits
+    )
+    return branch._replace(commits=tuple(commits))

@@ -1,0 +1,1 @@
+"""Plans: reading them, finding them, and telling which belong to a branch."""

@@ -1,0 +1,102 @@
+"""A plan's block structure: what is only a sample or a comment, and what a single line cannot tell about itself."""
+
+import re
+from typing import Any, NamedTuple
+
+# A plan with none of these has no structure that its lines do not show, which saves a hook the Markdown parser.
+_NEEDS_PARSER = ("```", "~~~", "<!--", "---", "===", "-|", "- |", ":|")
+_LONE_TAGS = r"([\s>]*)(?:</?[A-Za-z][^<>]*>\s*)+"
+
+
+class Blocks(NamedTuple):
+    lines: list[str]  # as written, less closed fences and comments
+    underlined: dict[int, int]  # the level of each setext heading, by index
+    table_rows: set[int]
+    in_code_span: set[int]  # lines that start inside inline code
+
+
+def read_blocks(lines: list[str], front_matter: int) -> Blocks:
+    """`front_matter` is how many leading lines are not Markdown."""
+    text = "\n".join(lines)
+    blocks = Blocks(lines, {}, set(), set())
+    if not any(sign in text for sign in _NEEDS_PARSER) and not any(line.count("`") % 2 for line in lines):
+        return blocks
+
+    import pyromark
+
+    from gates.plans.fences import pair_fences
+
+    pairing = pair_fences(lines)
+    source = _mended(lines, [*range(front_matter), *pairing.misleading])
+    data = source.encode()
+    rows = _Rows(data)
+    hidden: list[tuple[int, int]] = []
+    event: Any
+    for event, span in pyromark.events_with_range(source, options=pyromark.Options.ENABLE_TABLES):
+        if type(event) is str or "Text" in event or "End" in event:
+            continue
+        start, end = span["start"], span["end"]
+        kind = event.get("Start") or next(iter(event))
+        name = kind if type(kind) is str else next(iter(kind))
+        if name == "CodeBlock" and rows.at(start) in pairing.openers and _is_closed_fence(data[start:end]):
+            hidden.append((start, end))
+        elif name in ("CodeBlock", "HtmlBlock", "InlineHtml"):
+            hidden += _comments(data, start, end)
+        elif name == "Code" and (breaks := data.count(b"\n", start, end)):
+            blocks.in_code_span.update(range(rows.at(start) + 1, rows.at(start) + 1 + breaks))
+        elif name in ("TableHead", "TableRow"):
+            blocks.table_rows.add(rows.at(start))
+        elif name == "Heading" and data.count(b"\n", start, end - 1) == 1:
+            blocks.underlined[rows.at(start)] = int(kind["Heading"]["level"][1])
+    return blocks._replace(lines=_without(text.encode(), hidden).decode().split("\n"))
+
+
+def _mended(lines: list[str], unwanted: list[int]) -> str:
+    """The text for the parser, byte for byte as long, with blanks for what would throw it off.
+
+    That includes wrapper tags, since it would take everything inside them for raw HTML.
+    """
+    mended = lines.copy()
+    for index, line in enumerate(lines):
+        if "<" in line and (tags := re.fullmatch(_LONE_TAGS, line)):
+            mended[index] = tags[1] + " " * len(line[tags.end(1) :].encode())
+    for index in unwanted:
+        # A fence that ends a comment's line must leave that end in place.
+        mended[index] = re.sub(r"(-->)|[^>]", lambda found: found[1] or " " * len(found[0].encode()), lines[index])
+    return "\n".join(mended)
+
+
+def _is_closed_fence(block: bytes) -> bool:
+    first, _, rest = block.rstrip().partition(b"\n")
+    last = rest.rpartition(b"\n")[2].lstrip(b"> \t")
+    return first[:3] in (b"```", b"~~~") and last[:3] == first[:3] and not last.strip(first[:1])
+
+
+def _comments(data: bytes, start: int, end: int) -> list[tuple[int, int]]:
+    """Closed comments only: one left open hides nothing."""
+    comments = []
+    while (start := data.find(b"<!--", start, end)) >= 0 and (close := data.find(b"-->", start + 2, end)) >= 0:
+        comments.append((start, close + 3))
+        start = close + 3
+    return comments
+
+
+def _without(data: bytes, spans: list[tuple[int, int]]) -> bytes:
+    kept: list[bytes] = []
+    position = 0
+    for start, end in spans:
+        kept += (data[position:start], b"\n" * data.count(b"\n", start, end))
+        position = end
+    return b"".join(kept) + data[position:]
+
+
+class _Rows:
+    """Line indexes of byte offsets that are asked for in rising order."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data, self._offset, self._row = data, 0, 0
+
+    def at(self, offset: int) -> int:
+        self._row += self._data.count(b"\n", self._offset, offset)
+        self._offset = offset
+        return self._row

@@ -1,0 +1,127 @@
+"""The plans of a tree, and those that belong to a branch."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from gates.model import Branch, FileChange, PlanProgress, Tree
+from gates.plans.layouts import Place, locate, names_branch
+from gates.plans.parser import Plan, parse_plan
+from gates.policy.model import Policy
+from gates.text import decode
+
+_NATIVE_FILES = ("plan.md", "checklist.md")
+
+
+class StoredPlan(NamedTuple):
+    """A plan's files, read as one."""
+
+    place: Place
+    files: tuple[str, ...]
+    content: Plan
+
+    @property
+    def progress(self) -> PlanProgress:
+        return PlanProgress(self.place.path, self.content.tasks)
+
+    @property
+    def is_empty(self) -> bool:
+        """It holds nobody to anything: every task is skipped, or it has none though its tool writes them."""
+        content = self.content
+        if content.tasks:
+            return content.skipped == len(content.tasks)
+        return self.place.layout.boxes == "required"
+
+
+def plan_at(path: str, policy: Policy) -> Place | None:
+    """The plan that a path belongs to."""
+    return locate(path, policy.plan_layouts)
+
+
+def read_file(path: str, data: bytes, policy: Policy) -> Plan:
+    place = plan_at(path, policy)
+    if place and place.layout.boxes == "unused":
+        return Plan()
+    return parse_plan(decode(data), policy.plan_optional_sections, path)
+
+
+def plan_files(files: Iterable[FileChange], policy: Policy) -> Iterator[tuple[FileChange, Place]]:
+    for file in files:
+        if file.kind == "file" and (place := plan_at(file.path, policy)):
+            yield file, place
+
+
+def places_among(paths: Iterable[str], policy: Policy) -> dict[Place, list[str]]:
+    """The paths that are plan files, by plan."""
+    places: dict[Place, list[str]] = {}
+    for path in paths:
+        if place := plan_at(path, policy):
+            places.setdefault(place, []).append(path)
+    return places
+
+
+def plans_of_tree(tree: Tree, policy: Policy) -> list[StoredPlan]:
+    """Every plan that is not archived."""
+    return read_plans(
+        {p: paths for p, paths in places_among(tree.files(), policy).items() if not p.archived}, tree, policy
+    )
+
+
+def plans_of_branch(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPlan]:
+    """Those that the branch adds or edits, or that bear its name. With no remote, failing those, any open one."""
+    plans = written_plans(branch, tip, policy)
+    known = {plan.place for plan in plans}
+    others = {p: paths for p, paths in places_among(tip.files(), policy).items() if not p.archived and p not in known}
+    named = {place: paths for place, paths in others.items() if branch.name and names_branch(place, branch.name)}
+    plans += read_plans(named, tip, policy)
+    if branch.solo and all(plan.is_empty for plan in plans):
+        plans += [plan for plan in read_plans(others, tip, policy) if plan.content.open]
+    return plans
+
+
+def has_plan(branch: Branch, tip: Tree, policy: Policy) -> bool:
+    """Whether a plan with something in it belongs to the branch. Lists the tree only if the branch wrote none."""
+    return any(not plan.is_empty for plan in written_plans(branch, tip, policy)) or any(
+        not plan.is_empty for plan in plans_of_branch(branch, tip, policy)
+    )
+
+
+def written_plans(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPlan]:
+    """The plans that the branch adds or edits. To move one is neither, and what was archived before is history."""
+    changed = list(plan_files(branch.files, policy))
+    inherited = reviewed_paths(branch)
+    history = {place.name for file, place in changed if place.archived and file.old}
+    earlier = {blob for file, _ in changed if file.new in (None, *file.old) for blob in file.old}
+    written: dict[Place, list[str]] = {}
+    for file, place in changed:
+        edited = file.new and file.new not in earlier and file.path not in inherited
+        if edited and not (place.archived and place.name in history):
+            written.setdefault(place, []).append(file.path)
+    for place, paths in written.items():
+        if place.layout.tool == "native":
+            present = {path.rpartition("/")[2].lower() for path in paths}
+            paths += [f"{place.path}/{name}" for name in _NATIVE_FILES if name not in present]
+    return read_plans(written, tip, policy)
+
+
+def reviewed_paths(branch: Branch) -> set[str]:
+    """What the branch differs in only because it holds commits that have passed review."""
+    reviewed = {file.path for commit in branch.commits if commit.reviewed for file in commit.files}
+    if not reviewed:
+        return reviewed
+    return reviewed - {file.path for commit in branch.commits if not commit.reviewed for file in commit.files}
+
+
+def read_plans(places: Mapping[Place, list[str]], tree: Tree, policy: Policy) -> list[StoredPlan]:
+    plans = []
+    for place in sorted(places):
+        # In reverse, plan.md comes before checklist.md.
+        paths = sorted(places[place], key=str.lower, reverse=True)
+        parts = {path: read_file(path, data, policy) for path in paths if (data := tree.read(path)) is not None}
+        content = Plan(
+            tuple(task for part in parts.values() for task in part.tasks),
+            tuple(claim for part in parts.values() for claim in part.claims),
+            any(part.phased for part in parts.values()),
+        )
+        if parts:
+            plans.append(StoredPlan(place, tuple(parts), content))
+    return plans

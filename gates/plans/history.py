@@ -1,0 +1,111 @@
+"""Plans compared with their earlier selves."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from gates.model import Blobs, Branch, Commit, FileChange, Task
+from gates.plans.catalog import StoredPlan, plan_at, plan_files, read_file, reviewed_paths
+from gates.plans.layouts import Place
+from gates.plans.matching import match_tasks, same_tasks
+from gates.plans.source import is_governed
+from gates.policy.model import Policy
+
+
+class Dropped(NamedTuple):
+    task: Task  # as it last stood
+    commit: str | None
+    place: Place
+
+
+class History:
+    """The versions of the plan files that a branch touches, each parsed once."""
+
+    def __init__(self, branch: Branch, blobs: Blobs, policy: Policy) -> None:
+        self._branch, self._blobs, self._policy = branch, blobs, policy
+        self._parsed: dict[tuple[str, str], tuple[Task, ...]] = {}
+        inherited = reviewed_paths(branch)
+        self._net = [(file, place) for file, place in plan_files(branch.files, policy) if file.path not in inherited]
+
+    def newly_done(self, plans: Sequence[StoredPlan]) -> set[Task]:
+        """The tasks of these plans that are ticked now and were not at the merge base."""
+        changed = {file.path for file, _ in self._net}
+        now = [task for plan in plans for task in plan.content.tasks if task.path in changed]
+        before = [task for file, _ in self._net for task in self._before(file)]
+        successors = match_tasks(before, now).successors
+        already = {new for old, new in successors.items() if before[old].state == "done"}
+        return {task for position, task in enumerate(now) if task.state == "done" and position not in already}
+
+    def dropped(self) -> list[Dropped]:
+        """The open tasks that a governed commit took out of the plans, and that nobody has put back since."""
+        lost: list[Dropped] = []
+        for commit in self._branch.commits:
+            if not commit.reviewed:
+                lost = self._after(commit, lost)
+        # A task can also move by being copied first and deleted later.
+        for file, _ in self._net:
+            elsewhere = [entry for entry in lost if entry.task.path != file.path]
+            if elsewhere and file.new:
+                now = self._tasks(file.path, file.new)
+                kept = set(same_tasks(self._before(file), now).values())
+                added = [task for position, task in enumerate(now) if position not in kept]
+                moved = {elsewhere[old] for old in same_tasks([entry.task for entry in elsewhere], added)}
+                lost = [entry for entry in lost if entry not in moved]
+        return lost
+
+    def archived_open(self) -> list[Dropped]:
+        """The open tasks of the plans that a governed commit put in the archive."""
+        history = {place.name for file, place in self._net if place.archived and file.old}
+        archivers = {
+            file.path: commit
+            for commit in self._branch.commits
+            for file in commit.files
+            if not file.old and len(commit.parents) < 2
+        }
+        return [
+            Dropped(task, archivers[file.path].id, place)
+            for file, place in self._net
+            if file.new and place.archived and place.name not in history
+            if file.path in archivers and is_governed(archivers[file.path], self._policy)
+            for task in self._tasks(file.path, file.new)
+            if task.state == "open"
+        ]
+
+    def was_on_base(self, place: Place) -> bool:
+        return any(file.old and other == place for file, other in self._net)
+
+    def _after(self, commit: Commit, lost: list[Dropped]) -> list[Dropped]:
+        governed = is_governed(commit, self._policy)
+        files = [file for file, _ in plan_files(commit.files, self._policy)]
+        if not files or not (governed or lost):
+            return lost
+        before = [task for file in files for task in self._before(file)]
+        after = [task for file in files if file.new for task in self._tasks(file.path, file.new)]
+        succession = match_tasks(before, after)
+        if lost:
+            taken = set(succession.successors.values())
+            added = [task for position, task in enumerate(after) if position not in taken]
+            lost = [lost[position] for position in match_tasks([entry.task for entry in lost], added).lost]
+        if not governed:
+            return lost
+        return lost + [
+            Dropped(task, commit.id, place)
+            for task in self._open_in_every_parent((before[position] for position in succession.lost), files)
+            if (place := plan_at(task.path, self._policy)) and not (place.archived and self.was_on_base(place))
+        ]
+
+    def _open_in_every_parent(self, tasks: Iterable[Task], files: list[FileChange]) -> list[Task]:
+        """A merge does not drop a task that one side had removed or finished already."""
+        open_tasks = [task for task in tasks if task.state == "open"]
+        for file in files:
+            for blob in file.old[1:]:
+                still_open = {task.text for task in self._tasks(file.path, blob) if task.state == "open"}
+                open_tasks = [task for task in open_tasks if task.path != file.path or task.text in still_open]
+        return open_tasks
+
+    def _before(self, file: FileChange) -> tuple[Task, ...]:
+        return self._tasks(file.path, file.old[0]) if file.old else ()
+
+    def _tasks(self, path: str, blob: str) -> tuple[Task, ...]:
+        if (path, blob) not in self._parsed:
+            self._parsed[path, blob] = read_file(path, self._blobs.read(blob), self._policy).tasks
+        return self._parsed[path, blob]
