@@ -3,10 +3,22 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from gates.errors import CannotCheck
 from gates.pathset import PathSet
 from gates.rules.model import TeamRule
 
 POLICY_FILE = ".gates.yaml"
+
+
+class PolicyError(CannotCheck):
+    """The policy, or a rule file that it names, is invalid."""
+
+    def __init__(self, path: str, line: int, problem: str, about: str = "") -> None:
+        super().__init__(f"{path}:{line}: {problem}", f"have a person correct {path}; the repair is judged by the defaults")
+        self.path = path
+        self.line = line
+        self.problem = problem
+        self.files = {POLICY_FILE, about or path}  # a change to any of these may be the cause, or the repair
 
 
 class Policy(NamedTuple):

@@ -1,0 +1,68 @@
+"""Which files differ, from git's `--raw -z` records."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from gates.git.process import Call, GarbledOutput, Git
+from gates.model import FileChange
+
+RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
+_ABSENT, _SUBMODULE = "000000", "160000"
+_KINDS: dict[str, Literal["symlink", "submodule"]] = {"120000": "symlink", _SUBMODULE: "submodule"}
+_END = "end of output\n"  # diff-tree echoes a line that names no object, which proves that nothing was lost
+
+
+def parse_record(record: str, path: str) -> FileChange:
+    """One record: a colon for each parent, the modes, the ids and a status. The result's mode and id come last."""
+    fields = record.lstrip(":").split(" ")
+    sides = len(fields) // 2
+    if sides < 2 or len(fields) % 2 == 0 or not record.startswith(":"):
+        raise GarbledOutput("diff-tree")
+    modes, ids = fields[:sides], fields[sides:-1]
+    old = tuple([blob for mode, blob in zip(modes[:-1], ids, strict=False) if mode not in (_ABSENT, _SUBMODULE)])
+    return FileChange(path, None if modes[-1] == _ABSENT else ids[-1], old, _KINDS.get(modes[-1], "file"))
+
+
+def parse_commits(output: str) -> list[tuple[FileChange, ...]]:
+    """The output of `diff-tree --stdin --always`: each commit's id, then its records."""
+    *fields, ending = output.split("\0")
+    if ending != _END:
+        raise GarbledOutput("diff-tree")
+    commits: list[list[FileChange]] = []
+    paths: dict[str, str] = {}  # a long history names the same paths over and over
+    rest = iter(fields)
+    for field in rest:
+        if not field.startswith(":"):
+            commits.append([])
+        elif commits and (path := next(rest, "")):
+            commits[-1].append(parse_record(field, paths.setdefault(path, path)))
+        else:
+            raise GarbledOutput("diff-tree")
+    return [tuple(files) for files in commits]
+
+
+def start_commit_diffs(git: Git) -> Call:
+    return git.start("diff-tree", "--stdin", "--always", "--root", "-r", "-c", *RAW)
+
+
+def commit_diffs(call: Call, commits: Sequence[str]) -> list[tuple[FileChange, ...]]:
+    """For each "COMMIT" or "COMMIT PARENT...", the files that differ from every parent."""
+    request = "".join(f"{commit}\n" for commit in commits) + _END
+    diffs = parse_commits(call.output(request.encode()).decode(errors="surrogateescape"))
+    if len(diffs) != len(commits):
+        raise GarbledOutput("diff-tree")
+    return diffs
+
+
+def start_staged_diff(git: Git, against: str) -> Call:
+    # GIT_INDEX_FILE is inherited, so this is right under `commit -a` and `commit PATH` too.
+    return git.start("diff-index", "--cached", "--exit-code", "--ita-invisible-in-index", *RAW, against, "--")
+
+
+def staged_diff(call: Call) -> tuple[FileChange, ...]:
+    fields = call.records("\0", accept=(0, 1))
+    if len(fields) % 2 or (call.process.returncode and not fields):
+        raise GarbledOutput("diff-index")
+    # An unmerged path has no staged content yet, and git refuses to commit until it has.
+    pairs = zip(fields[::2], fields[1::2], strict=True)
+    return tuple(parse_record(record, path) for record, path in pairs if not record.endswith("U"))

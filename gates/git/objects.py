@@ -1,0 +1,144 @@
+"""Objects through one `cat-file --batch` stream, and the trees made of them."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import IO, NamedTuple, NoReturn, cast
+
+from gates.errors import CannotCheck
+from gates.git.process import MISSING_OBJECT_REMEDY, GarbledOutput, Git, GitFailed
+from gates.limits import MAX_FILE_BYTES, MEBIBYTE
+from gates.model import FileChange
+
+# Requests sent ahead of their replies. They fit the smallest pipe buffer, so that writing them never blocks.
+_WINDOW = 60
+
+
+class GitObject(NamedTuple):
+    id: str
+    type: str
+    content: bytes
+
+
+class ObjectStore:
+    def __init__(self, git: Git) -> None:
+        self.git = git
+        self._call = git.start("cat-file", "--batch")
+        self._requests = cast(IO[bytes], self._call.process.stdin)
+        self._replies = cast(IO[bytes], self._call.process.stdout)
+        self._unanswered: deque[str] = deque()
+
+    def find(self, name: str) -> GitObject | None:
+        """The object that an id or a revision names, if this clone has it."""
+        if "\n" in name:
+            return None
+        if name not in self._unanswered:
+            self._request([name])
+        while True:  # past the replies that an abandoned `stream` left unread
+            answered, reply = self._unanswered.popleft(), self._reply()
+            if answered == name:
+                return reply
+
+    def read(self, blob: str) -> bytes:
+        found = self.find(blob)
+        if found is None:
+            raise CannotCheck(f"the object {blob} is missing from this clone", MISSING_OBJECT_REMEDY)
+        return found.content
+
+    def stream(self, blobs: Sequence[str]) -> Iterator[bytes]:
+        for start in range(0, len(blobs), _WINDOW):
+            window = blobs[start : start + _WINDOW]
+            self._request(window)
+            yield from map(self.read, window)
+
+    def reopened(self) -> "ObjectStore":
+        return ObjectStore(self.git)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._call.abandon()
+
+    def __reduce__(self) -> tuple[type["ObjectStore"], tuple[Git]]:
+        return ObjectStore, (self.git,)
+
+    def _request(self, names: Sequence[str]) -> None:
+        try:
+            self._requests.write(os.fsencode("\n".join(names)) + b"\n")
+            self._requests.flush()
+        except OSError:
+            self._fail()
+        self._unanswered.extend(names)
+
+    def _reply(self) -> GitObject | None:
+        header = self._replies.readline()
+        if header.endswith((b" missing\n", b" ambiguous\n")):
+            return None
+        fields = header.decode(errors="replace").split()
+        if len(fields) != 3 or not fields[2].isdecimal():
+            self._fail()
+        size = int(fields[2])
+        content = self._replies.read(min(size, MAX_FILE_BYTES + 1))
+        unread = size - len(content)
+        while unread and (dropped := len(self._replies.read(min(unread, MEBIBYTE)))):
+            unread -= dropped
+        if self._replies.read(1) != b"\n":
+            self._fail()
+        return GitObject(fields[0], fields[1], content)
+
+    def _fail(self) -> NoReturn:
+        with suppress(OSError):
+            self._requests.close()
+        process = self._call.process
+        process.stdin = None  # or `communicate` would flush it
+        complaint = process.communicate()[1]
+        raise GitFailed("cat-file", process.returncode, complaint) if process.returncode else GarbledOutput("cat-file")
+
+
+class GitTree:
+    """A commit's files, with pending changes laid over them. The first commit has none to lay them on."""
+
+    def __init__(self, objects: ObjectStore, commit: str | None, pending: Iterable[FileChange] = ()) -> None:
+        self._objects = objects
+        self._commit = commit
+        self._pending = {file.path: None if file.kind == "submodule" else file.new for file in pending}
+        self._folders: dict[str, dict[bytes, tuple[bytes, bytes]]] = {}
+        self._files: dict[str, str] | None = None
+
+    def read(self, path: str) -> bytes | None:
+        blob = self._pending[path] if path in self._pending else self._committed_blob(path)
+        return None if blob is None else self._objects.read(blob)
+
+    def files(self) -> Mapping[str, str]:
+        if self._files is None:
+            files: dict[str, str | None] = {}
+            if self._commit:
+                for entry in self._objects.git.start("ls-tree", "-r", "-z", "--full-tree", self._commit).records("\0"):
+                    description, _, path = entry.partition("\t")
+                    _mode, kind, blob = description.split()
+                    files[path] = blob if kind == "blob" else None
+            self._files = {path: blob for path, blob in (files | self._pending).items() if blob}
+        return self._files
+
+    def _committed_blob(self, path: str) -> str | None:
+        # Asking git for COMMIT:PATH would not do: its answer is the same for no such file and for a lost object.
+        if not self._commit:
+            return None
+        mode, found = b"40000", f"{self._commit}^{{tree}}"
+        for name in path.encode(errors="surrogateescape").split(b"/"):
+            entry = self._entries(found, len(self._commit) // 2).get(name) if mode.endswith(b"40000") else None
+            if entry is None:
+                return None
+            mode, found = entry[0], entry[1].hex()
+        return found if mode.startswith((b"10", b"12")) else None
+
+    def _entries(self, tree: str, id_length: int) -> dict[bytes, tuple[bytes, bytes]]:
+        if tree not in self._folders:
+            content, entries, start = self._objects.read(tree), {}, 0
+            while start < len(content):
+                end = content.index(b"\0", start)
+                mode, _, name = content[start:end].partition(b" ")
+                start = end + 1 + id_length
+                entries[name] = (mode, content[end + 1 : start])
+            self._folders[tree] = entries
+        return self._folders[tree]

@@ -1,0 +1,75 @@
+"""Starting git, and turning each way that it can fail into could-not-check."""
+
+import os
+import subprocess
+from collections.abc import Collection, Mapping
+
+from gates.errors import CannotCheck
+
+_ENVIRONMENT = {
+    "GIT_NO_REPLACE_OBJECTS": "1",  # a replace ref would show another commit than the one that is pushed
+    "GIT_GRAFT_FILE": os.devnull,  # and a graft would cut history short
+    "GIT_NO_LAZY_FETCH": "1",  # a partial clone must not reach for the network
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_FLUSH": "0",
+    "LC_ALL": "C",
+}
+# Before git 2.42, core.useReplaceRefs=true wins over the variable.
+_OPTIONS = ("-c", "core.useReplaceRefs=false", "-c", "core.fsmonitor=false", "-c", "advice.graftFileDeprecated=false")
+
+MISSING_OBJECT_REMEDY = "fetch what this clone lacks with `git fetch --refetch --no-filter`; `git fsck` shows damage"
+_MISSING_OBJECT_SIGNS = ("bad object", "bad tree", "unable to read", "could not read", "missing", "corrupt", "promisor")
+
+
+class GitFailed(CannotCheck):
+    def __init__(self, command: str, status: int | None, complaint: bytes) -> None:
+        said = complaint.decode(errors="replace").strip()
+        ending = f"was killed by signal {-status}" if status and status < 0 else f"exited with status {status}"
+        damaged = any(sign in said.lower() for sign in _MISSING_OBJECT_SIGNS)
+        super().__init__(f"git {command} {ending}" + (f": {said}" if said else ""), MISSING_OBJECT_REMEDY * damaged)
+
+
+class GarbledOutput(CannotCheck):
+    def __init__(self, command: str) -> None:
+        super().__init__(f"the output of git {command} is cut short or garbled", "run the command again")
+
+
+class Call:
+    """A running git command. Start several before reading any, and they overlap."""
+
+    def __init__(self, command: str, process: "subprocess.Popen[bytes]") -> None:
+        self.command = command
+        self.process = process
+
+    def output(self, stdin: bytes = b"", accept: Collection[int] = (0,)) -> bytes:
+        stdout, stderr = self.process.communicate(stdin)
+        if self.process.returncode not in accept:
+            raise GitFailed(self.command, self.process.returncode, stderr)
+        return stdout
+
+    def records(self, terminator: str = "\n", stdin: bytes = b"", accept: Collection[int] = (0,)) -> list[str]:
+        *records, rest = self.output(stdin, accept).decode(errors="surrogateescape").split(terminator)
+        if rest:
+            raise GarbledOutput(self.command)
+        return records
+
+    def abandon(self) -> None:
+        with self.process:
+            self.process.kill()
+
+
+class Git:
+    def __init__(self, folder: str, environment: Mapping[str, str]) -> None:
+        self.folder = folder
+        self.environment = {**environment, **_ENVIRONMENT}
+
+    def start(self, command: str, *arguments: str) -> Call:
+        pipe = subprocess.PIPE
+        line = ("git", *_OPTIONS, command, *arguments)
+        try:
+            process = subprocess.Popen(line, cwd=self.folder, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe)
+        except OSError as error:
+            remedy = "install git 2.39 or newer and put it on PATH" if error.filename == "git" else ""
+            raise CannotCheck(f"cannot run git: {error}", remedy) from error
+        return Call(command, process)

@@ -1,0 +1,155 @@
+"""A repository: where it is, its refs and its settings."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from gates.errors import CannotCheck
+from gates.git.objects import GitTree, ObjectStore
+from gates.git.process import GarbledOutput, Git, GitFailed
+
+# A hook's environment points these at its own repository, which is wrong for one that a caller names.
+_LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+_FACTS = ("--is-inside-work-tree", "--is-shallow-repository", "--show-object-format", "--git-dir", "--git-common-dir")
+_EMPTY_TREES = {
+    "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
+
+
+class NotARepository(CannotCheck):
+    pass
+
+
+class Ref(NamedTuple):
+    name: str
+    commit: str
+    target: str  # what a symbolic ref points at
+
+
+class Repository:
+    """The repository around `path`, or the one that git would find from here. Close it, or use `with`."""
+
+    def __init__(self, path: str | None = None) -> None:
+        environment = {name: value for name, value in os.environ.items() if not (path and name in _LOCATING_VARIABLES)}
+        start = os.path.realpath(path or ".")
+        self.git = Git(start, environment)
+        facts = self._describe()
+        self.has_work_tree, self.is_shallow = facts[0] == "true", facts[1] == "true"
+        self.empty_tree = _EMPTY_TREES[facts[2]]
+        self.git_dir, self.common_dir = (os.path.normpath(os.path.join(start, folder)) for folder in facts[3:5])
+        self.root = os.path.normpath(os.path.join(start, facts[5] if self.has_work_tree else ""))
+        if self.root != start:  # from a subfolder, plumbing would show only that folder
+            self.git.folder = self.root
+            for name in {"GIT_DIR", "GIT_WORK_TREE"} & environment.keys():
+                self.git.environment[name] = os.path.join(start, environment[name])
+        self.head, head_ref = self._head(facts[-2:])
+        self.branch = head_ref.removeprefix("refs/heads/") if head_ref.startswith("refs/heads/") else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if "objects" in vars(self):
+            self.objects.close()
+
+    @cached_property
+    def objects(self) -> ObjectStore:
+        return ObjectStore(self.git)
+
+    @cached_property
+    def settings(self) -> dict[str, str]:
+        """The configuration by lower-case key, with GIT_AUTHOR_IDENT and GIT_COMMITTER_IDENT of a commit made now."""
+        settings = dict(line.partition("=")[::2] for line in self.git.start("var", "-l").records())
+        if "GIT_AUTHOR_IDENT" not in settings or "GIT_COMMITTER_IDENT" not in settings:
+            raise GarbledOutput("var")
+        return settings
+
+    @cached_property
+    def refs(self) -> list[Ref]:
+        """Local and remote-tracking branches."""
+        fields = "--format=%(refname) %(objectname) %(symref)"
+        lines = self.git.start("for-each-ref", fields, "refs/heads", "refs/remotes").records()
+        return [Ref(*line.split(" ")) for line in lines]
+
+    def tree(self, commit: str | None) -> GitTree:
+        return GitTree(self.objects, commit)
+
+    def find_commit(self, revision: str) -> str | None:
+        found = self.objects.find(f"{revision}^{{commit}}")
+        return found.id if found else None
+
+    def commit(self, revision: str) -> str:
+        """The id of a revision that must exist."""
+        if found := self.find_commit(revision):
+            return found
+        fetch = "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'" if self.is_shallow else "git fetch"
+        raise CannotCheck(f"{revision} is not a commit in this clone", f"check the name, or run `{fetch}`")
+
+    def ends_of(self, revisions: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The commits that `rev-list` arguments start from, and those that they exclude."""
+        ids = self.git.start("rev-parse", "--revs-only", "--no-flags", *revisions).records()
+        tips = [found for name in ids if not name.startswith("^") and (found := self.find_commit(name))]
+        return tips, [self.commit(name[1:]) for name in ids if name.startswith("^")]
+
+    def independent(self, commits: Sequence[str]) -> list[str]:
+        """Those that are no ancestor of another."""
+        if len(commits) < 2:
+            return list(commits)
+        found = self.git.start("merge-base", "--independent", *commits).records()
+        if not found:
+            raise GarbledOutput("merge-base")
+        return found
+
+    def distances(self, tips: Sequence[str], bases: Sequence[str]) -> list[int]:
+        """For each base, how many commits the tips have that it lacks."""
+        calls = [self.git.start("rev-list", "--count", *tips, f"^{base}", "--") for base in bases]
+        counts = ["".join(call.records()) for call in calls]
+        if not all(count.isdecimal() for count in counts):
+            raise GarbledOutput("rev-list")
+        return [int(count) for count in counts]
+
+    def commits_in(self, revisions: Sequence[str]) -> set[str]:
+        # Through standard input, since a push can name more refs than a command line holds.
+        return set(self.git.start("rev-list", "--stdin").records(stdin="".join(f"{r}\n" for r in revisions).encode()))
+
+    def merge_heads(self) -> list[str]:
+        """The other parents of a merge that is under way."""
+        try:
+            with open(os.path.join(self.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
+                return file.read().split()
+        except FileNotFoundError:
+            return []
+
+    def working_files(self, folders: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Under the folders: the tracked and untracked files, and what is ignored (a whole folder as one entry)."""
+        listing = ("ls-files", "-z", "--others", "--exclude-standard")
+        kept = self.git.start(*listing, "--cached", "--deduplicate", "--", *folders)
+        ignored = self.git.start(*listing, "--ignored", "--directory", "--", *folders)
+        return kept.records("\0"), ignored.records("\0")
+
+    def _describe(self) -> list[str]:
+        call = self.git.start("rev-parse", *_FACTS, "--show-cdup", "--revs-only", "HEAD", "--symbolic-full-name", "HEAD")
+        try:
+            facts = call.records()
+        except GitFailed as failure:
+            if "not a git repository (or any" in failure.cause:
+                raise NotARepository(f"{self.git.folder} is not in a git repository", "run this inside one") from None
+            raise
+        if len(facts) < len(_FACTS) + (facts[:1] == ["true"]) or facts[2] not in _EMPTY_TREES:
+            raise GarbledOutput("rev-parse")
+        return facts
+
+    def _head(self, last_facts: list[str]) -> tuple[str | None, str]:
+        commit, ref = last_facts
+        if len(commit) == len(self.empty_tree) and (ref == "HEAD" or ref.startswith("refs/")):
+            return commit, ref
+        # No commit yet. That changes which policy applies, so it is confirmed and not inferred from silence.
+        verify = self.git.start("rev-parse", "--quiet", "--verify", "HEAD")
+        if verify.output(accept=(0, 1)) or not verify.process.returncode:
+            raise GarbledOutput("rev-parse")
+        return None, "".join(self.git.start("symbolic-ref", "HEAD").records())
