@@ -10,7 +10,7 @@ import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from gates import __version__
 
@@ -34,12 +34,12 @@ def cached(kind: str, key: bytes, build: Callable[[], T]) -> T:
             if stored_key == key:
                 return stored  # type: ignore[no-any-return]
     value = build()
-    _store(path, marshal.dumps((key, value)))
+    _store(path, (key, value))
     return value
 
 
-def _store(path: str, body: bytes) -> None:
-    draft = f"{path}.{os.getpid()}"
+def _store(path: str, entry: tuple[bytes, Any]) -> None:
+    body, draft = marshal.dumps(entry), f"{path}.{os.getpid()}"
     try:
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         with open(draft, "wb") as file:

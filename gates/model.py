@@ -127,14 +127,17 @@ class PlanProgress(NamedTuple):
         return sum(task.state == state for task in self.tasks)
 
 
+# "unproven": the commit got the scan only. "none": there is no trailer and none is needed.
+TrailerState = Literal["held", "false", "missing", "unproven", "none"]
+
+
 class CommitResult(NamedTuple):
     id: str | None
     subject: str  # masked
     time: int
     agent: str | None
     evidence: str | None
-    # "unproven": a reviewed commit's trailer is not judged. "none": there is no trailer and none is needed.
-    trailer: Literal["held", "false", "missing", "unproven", "none"]
+    trailer: TrailerState
     reviewed: bool
 
 

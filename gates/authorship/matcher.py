@@ -18,7 +18,9 @@ class Authorship:
 
     def __init__(self, addresses: Iterable[str] = (), trailers: Iterable[str] = ()) -> None:
         self._addresses = dict.fromkeys(map(str.lower, addresses), "custom") | _AGENT_BY_ADDRESS
-        self._trailers = [(key.strip(), value.strip()) for key, _, value in (t.lower().partition(":") for t in trailers)]
+        self._trailers = [
+            (key.strip(), value.strip()) for key, _, value in (t.lower().partition(":") for t in trailers)
+        ]
         self._keys = {*marks.CREDIT_TRAILERS, *marks.DISCLOSURE_TRAILERS, *marks.TOOL_TRAILERS, *dict(self._trailers)}
 
     def mark(self, author: str, committer: str, message: str) -> Mark | None:
@@ -95,7 +97,11 @@ def _footer_agent(credit: str) -> str | None:
 def named_agent(value: str, alone: bool = True) -> str | None:
     """The agent or model that some lower-case text names. `alone` is false beside an unknown address."""
     phrase = " {} ".format(" ".join(re.findall(r"[^\W\d_]+", value)))
-    return _first_name(phrase, marks.PRODUCT_NAMES) or _leading_name(value, alone) or _first_name(phrase, marks.MODEL_NAMES)
+    return (
+        _first_name(phrase, marks.PRODUCT_NAMES)
+        or _leading_name(value, alone)
+        or _first_name(phrase, marks.MODEL_NAMES)
+    )
 
 
 def _first_name(phrase: str, names: Mapping[str, str]) -> str | None:

@@ -68,7 +68,9 @@ class Git:
         pipe = subprocess.PIPE
         line = ("git", *_OPTIONS, command, *arguments)
         try:
-            process = subprocess.Popen(line, cwd=self.folder, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe)
+            process = subprocess.Popen(
+                line, cwd=self.folder, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe
+            )
         except OSError as error:
             remedy = "install git 2.39 or newer and put it on PATH" if error.filename == "git" else ""
             raise CannotCheck(f"cannot run git: {error}", remedy) from error

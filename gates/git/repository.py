@@ -133,7 +133,9 @@ class Repository:
         return kept.records("\0"), ignored.records("\0")
 
     def _describe(self) -> list[str]:
-        call = self.git.start("rev-parse", *_FACTS, "--show-cdup", "--revs-only", "HEAD", "--symbolic-full-name", "HEAD")
+        call = self.git.start(
+            "rev-parse", *_FACTS, "--show-cdup", "--revs-only", "HEAD", "--symbolic-full-name", "HEAD"
+        )
         try:
             facts = call.records()
         except GitFailed as failure:

@@ -62,7 +62,11 @@ def _build(fields: dict[str, Any]) -> Policy:
         scan_rules=rules,
         scan_severity={_known(rule, rules): level for rule, level in fields.get("scan_severity", {}).items()},
         scan_allow=tuple(
-            (_known(entry["rule"], rules), PathSet(entry.get("paths", ())), entry.get("reason", "allowed by the policy"))
+            (
+                _known(entry["rule"], rules),
+                PathSet(entry.get("paths", ())),
+                entry.get("reason", "allowed by the policy"),
+            )
             for entry in fields.get("scan_allow", ())
         ),
         trailer_exempt_agents=tuple(map(str.lower, fields.get("trailer_exempt_agents", ()))),
@@ -95,5 +99,7 @@ def _known(reference: tuple[str, int], team_rules: tuple[TeamRule, ...]) -> str:
     if rule.lower() not in known:
         from gates.policy.shapes import nearest
 
-        raise PolicyError(POLICY_FILE, line, f"unknown rule {rule[:24]!r}; did you mean {nearest(rule, known.values())!r}?")
+        raise PolicyError(
+            POLICY_FILE, line, f"unknown rule {rule[:24]!r}; did you mean {nearest(rule, known.values())!r}?"
+        )
     return known[rule.lower()]

@@ -14,7 +14,9 @@ class PolicyError(CannotCheck):
     """The policy, or a rule file that it names, is invalid."""
 
     def __init__(self, path: str, line: int, problem: str, about: str = "") -> None:
-        super().__init__(f"{path}:{line}: {problem}", f"have a person correct {path}; the repair is judged by the defaults")
+        super().__init__(
+            f"{path}:{line}: {problem}", f"have a person correct {path}; the repair is judged by the defaults"
+        )
         self.path = path
         self.line = line
         self.problem = problem

@@ -24,7 +24,7 @@ def parse(path: str, content: bytes) -> tuple[str, dict[str, Any]]:
         root = yaml.compose(text, Loader=yaml.SafeLoader)
         data = {}
         if root and not is_null(root):
-            _check_size(root)
+            check_size(root)
             data = (POLICY if path == POLICY_FILE else RULE_FILE).read(root, "")
         return hashlib.sha256(content).hexdigest()[:12], data
     except Invalid as error:
@@ -42,15 +42,17 @@ def parse(path: str, content: bytes) -> tuple[str, dict[str, Any]]:
     raise PolicyError(path, line, Scanner().mask(problem))
 
 
-def _check_size(root: yaml.Node) -> None:
+def check_size(root: yaml.Node | None) -> None:
     """Walks the document as if its aliases were expanded, which a few lines can make astronomically large."""
-    waiting, seen = [(root, 0)], 0
+    waiting, seen = [(root, 0)] if root else [], 0
     while waiting:
         node, depth = waiting.pop()
         if depth > MAX_YAML_DEPTH:
             raise Invalid(node, f"it is nested more than {MAX_YAML_DEPTH} deep")
         if isinstance(node, yaml.CollectionNode):
-            children = [part for pair in node.value for part in pair] if isinstance(node, yaml.MappingNode) else node.value
+            children = (
+                [part for pair in node.value for part in pair] if isinstance(node, yaml.MappingNode) else node.value
+            )
             seen += len(children)
             if seen > MAX_POLICY_VALUES:
                 raise Invalid(node, f"with its aliases expanded it holds more than {MAX_POLICY_VALUES:,} values")

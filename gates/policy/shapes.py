@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 
-class Invalid(Exception):
+class Invalid(ValueError):
     def __init__(self, node: Node, problem: str) -> None:
         self.line = node.start_mark.line + 1
         self.problem = problem
@@ -161,7 +161,9 @@ class Section:
         values = {}
         for word, (key, value) in _entries(node, name).items():
             if word not in self.keys:
-                raise Invalid(key, f"unknown key {prefix + word[:60]!r}; did you mean {prefix + self._nearest(word)!r}?")
+                raise Invalid(
+                    key, f"unknown key {prefix + word[:60]!r}; did you mean {prefix + self._nearest(word)!r}?"
+                )
             if not is_null(value):
                 values[word] = self.keys[word][0].read(value, prefix + word)
         for word in self.required:
@@ -172,7 +174,9 @@ class Section:
     def json_schema(self) -> dict[str, Any]:
         properties = {}
         for word, (shape, description) in self.keys.items():
-            schema = shape.json_schema() if word in self.required else {"anyOf": [shape.json_schema(), {"type": "null"}]}
+            schema = (
+                shape.json_schema() if word in self.required else {"anyOf": [shape.json_schema(), {"type": "null"}]}
+            )
             properties[word] = {"description": description, **schema}
         required = {"required": list(self.required)} if self.required else {}
         return {"type": "object", "properties": properties, **required, "additionalProperties": False}

@@ -1,0 +1,1 @@
+"""Each entry point's `Change`, and the policy that judges it."""

@@ -1,0 +1,82 @@
+"""What every kind of change needs to know about a run of commits."""
+
+from collections.abc import Mapping, Sequence
+
+from gates.authorship import Authorship
+from gates.errors import CannotCheck
+from gates.git import Repository, diffs, history
+from gates.model import Commit, FileChange
+from gates.policy import Policy
+
+
+def read_commits(repository: Repository, revisions: Sequence[str], name: str) -> list[Commit]:
+    """With their files, parents first."""
+    call = diffs.start_commit_diffs(repository.git)  # it starts up while rev-list works
+    try:
+        commits = history.list_commits(repository.git, revisions)
+        require_depth(repository, commits, name)
+    except CannotCheck:
+        call.abandon()
+        raise
+    files = diffs.commit_diffs(call, [str(commit.id) for commit in commits])
+    return [commit._replace(files=changed) for commit, changed in zip(commits, files, strict=True)]
+
+
+def require_depth(repository: Repository, commits: Sequence[Commit], name: str) -> None:
+    # At a shallow clone's edge a commit seems to have no parents, and so to add every file.
+    if repository.is_shallow and not all(commit.parents for commit in commits):
+        raise CannotCheck(
+            f"this clone is shallow and holds too little history for {name}",
+            "run `git fetch --unshallow`; in CI, check out with `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab)",
+        )
+
+
+def attributed(commits: Sequence[Commit], policy: Policy) -> list[Commit]:
+    authorship = Authorship(policy.agents_emails, policy.agents_trailers)
+    marks = (authorship.mark(commit.author, commit.committer, commit.message) for commit in commits)
+    return [
+        commit._replace(agent=mark[0], evidence=mark[1]) if mark else commit
+        for commit, mark in zip(commits, marks, strict=True)
+    ]
+
+
+def mark_reviewed(repository: Repository, commits: list[Commit], revisions: list[str], tips: set[str]) -> list[Commit]:
+    """Marks those that any of `tips` contains."""
+    tips = {tip for tip in tips if f"^{tip}" not in revisions}
+    if not (tips and commits):
+        return commits
+    unreviewed = repository.commits_in([*revisions, *(f"^{tip}" for tip in tips)])
+    return [commit if commit.id in unreviewed else commit._replace(reviewed=True) for commit in commits]
+
+
+def merge_bases(repository: Repository, commits: Sequence[Commit]) -> dict[str | None, list[str]]:
+    """For each tip among the commits, where its history leaves them."""
+    outside: dict[str | None, frozenset[str]] = {}
+    for commit in commits:
+        sets = [outside.get(parent, frozenset([parent])) for parent in commit.parents]
+        outside[commit.id] = sets[0] if len(sets) == 1 else frozenset().union(*sets)
+    parents = {parent for commit in commits for parent in commit.parents}
+    tips = {tip: bases for tip, bases in outside.items() if tip not in parents}
+    independent = {bases: repository.independent(sorted(bases)) for bases in set(tips.values())}
+    return {tip: independent[bases] for tip, bases in tips.items()}
+
+
+def net_files(repository: Repository, commits: Sequence[Commit]) -> tuple[FileChange, ...]:
+    """The difference that the commits make together."""
+    if len(commits) < 2:
+        return commits[0].files if commits else ()
+    bases = merge_bases(repository, commits)
+    from_root = (tip for tip in bases if not bases[tip])
+    files = [FileChange(path, blob) for tip in from_root for path, blob in repository.tree(tip).files().items()]
+    if pairs := [" ".join([str(tip), *bases[tip]]) for tip in bases if bases[tip]]:
+        files += [file for diff in diffs.commit_diffs(diffs.start_commit_diffs(repository.git), pairs) for file in diff]
+    return tuple(dict.fromkeys(files))
+
+
+def merged_files(repository: Repository, merges: Sequence[Commit]) -> Mapping[str | None, Sequence[FileChange]]:
+    sides = [(merge.id, f"{merge.id} {parent}") for merge in merges for parent in merge.parents]
+    found = diffs.commit_diffs(diffs.start_commit_diffs(repository.git), [side for _, side in sides])
+    files: dict[str | None, list[FileChange]] = {}
+    for (merge, _), diff in zip(sides, found, strict=True):
+        files.setdefault(merge, []).extend(diff)
+    return files

@@ -1,0 +1,127 @@
+"""Files as they are on disk, scanned as if a person had just added them all."""
+
+import os
+import stat
+from collections.abc import Iterator, Mapping, Sequence
+
+from gates.changes.case import Case
+from gates.errors import CannotCheck
+from gates.git import Repository
+from gates.limits import MAX_FILE_BYTES
+from gates.model import Blobs, Branch, Change, Commit, FileChange, Skipped, Tree
+from gates.policy import Policy, load_policy
+
+
+class Folder:
+    """A folder as `Blobs`. A file's id is its path."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+
+    def read(self, blob: str) -> bytes:
+        try:
+            with open(os.path.join(self.root, blob), "rb", buffering=0) as file:
+                too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
+                return file.read(MAX_FILE_BYTES + 1) if too_large else file.readall()
+        except OSError as error:
+            raise CannotCheck(f"cannot read {blob}: {error.strerror}", "make it readable, or exclude it") from error
+
+    def stream(self, blobs: Sequence[str]) -> Iterator[bytes]:
+        return map(self.read, blobs)
+
+    def reopened(self) -> "Folder":
+        return self
+
+
+class FolderTree:
+    def __init__(self, folder: Folder, paths: Sequence[str] = ()) -> None:
+        self._folder = folder
+        self._paths = paths
+
+    def read(self, path: str) -> bytes | None:
+        return self._folder.read(path) if os.path.isfile(os.path.join(self._folder.root, path)) else None
+
+    def files(self) -> Mapping[str, str]:
+        return {path: path for path in self._paths}
+
+
+def files_case(label: str, files: Sequence[FileChange], blobs: Blobs, tree: Tree, policy: Policy) -> Case:
+    commit = Commit(None, (), "", "", 0, "", tuple(files))
+    branch = Branch(None, (commit,), commit.files, None)
+    return Case(Change("commit", label, (commit,), blobs, tree, lambda: branch, lambda _: {}), policy)
+
+
+def working_files(repository: Repository | None, targets: Sequence[str], folder: str = ".") -> Case:
+    """Files, folders and globs, relative to `folder`, under the policy on disk."""
+    root = repository.root if repository else os.path.realpath(folder)
+    paths: list[str] = []
+    folders: list[str] = []
+    for found in (found for target in targets for found in _expanded(target, folder)):
+        # The last part is left unresolved, so that a link is seen as a link, unless it is named as a folder.
+        parent, name = os.path.split(os.path.join(found, "") if os.path.isdir(found) else found)
+        path = _relative(os.path.join(os.path.realpath(parent), name), root)
+        (folders if os.path.isdir(found) else paths).append(path)
+    listed, ignored = _listed(repository, root, folders)
+    paths = list(dict.fromkeys(paths + listed))
+    files = [file for path in paths if (file := _file_at(root, path))]
+    label = " ".join(targets) if len(targets) < 4 else f"{len(targets):,} paths"
+    if not files:
+        raise CannotCheck(f"there is no file to scan in {label}", "name a file, a folder that holds some, or a glob")
+    disk = Folder(root)
+    tree = FolderTree(disk, paths)
+    case = files_case(label, files, disk, tree, load_policy(tree.read))
+    return case._replace(notes=tuple(Skipped(path, "ignored by git") for path in ignored))
+
+
+def _expanded(target: str, folder: str) -> list[str]:
+    path = os.path.join(folder, target)
+    if os.path.lexists(path):
+        return [path]
+    import glob
+
+    matches = sorted(glob.glob(target, root_dir=folder, recursive=True, include_hidden=True))
+    if found := [os.path.join(folder, match) for match in matches if ".git" not in match.split(os.sep)]:
+        return found
+    raise CannotCheck(f"{target} matches no file or folder", "check the path; it is relative to the working folder")
+
+
+def _relative(path: str, root: str) -> str:
+    return os.path.relpath(path, root).replace(os.sep, "/")
+
+
+def _listed(repository: Repository | None, root: str, folders: list[str]) -> tuple[list[str], list[str]]:
+    """The files under the folders, and what git ignores there."""
+    inside = [folder for folder in folders if folder.split("/")[0] != ".."]
+    paths, ignored = repository.working_files(inside) if repository and inside else ([], [])
+    for folder in folders:
+        # Git knows nothing of a folder that is outside, ignored or another repository's, but it was asked for by name.
+        prefix = "" if folder == "." else f"{folder}/"
+        if not (repository and folder in inside and any(p.startswith(prefix) and p != prefix for p in paths)):
+            paths = [path for path in paths if path.rstrip("/") != folder] + list(_walk(root, folder))
+            ignored = [path for path in ignored if not path.startswith(prefix)]
+    return paths, ignored
+
+
+def _walk(root: str, folder: str) -> Iterator[str]:
+    try:
+        with os.scandir(os.path.join(root, folder)) as scan:
+            entries = sorted(
+                (entry.name, entry.is_dir(follow_symlinks=False)) for entry in scan if entry.name != ".git"
+            )
+    except OSError as error:
+        raise CannotCheck(f"cannot list {folder}: {error.strerror}", "make it readable") from error
+    for name, is_folder in entries:
+        path = name if folder == "." else f"{folder}/{name}"
+        yield from _walk(root, path) if is_folder else [path]
+
+
+def _file_at(root: str, path: str) -> FileChange | None:
+    try:
+        mode = os.lstat(f"{root}/{path}").st_mode
+    except (FileNotFoundError, NotADirectoryError):  # tracked, but deleted or outside a sparse checkout
+        return None
+    if stat.S_ISREG(mode):
+        return FileChange(path, path)
+    if stat.S_ISDIR(mode):
+        return FileChange(path, path, kind="submodule")
+    return FileChange(path, path, kind="symlink") if stat.S_ISLNK(mode) else None  # a socket or a pipe holds nothing

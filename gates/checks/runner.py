@@ -1,0 +1,121 @@
+"""The table of gates, and the one way from a change to a report."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+
+from gates.message import OVERRIDE_KEY, claims_compliance, trailer_values
+from gates.model import (
+    SEVERITY_RANK,
+    Change,
+    Commit,
+    CommitResult,
+    Finding,
+    PlanProgress,
+    Report,
+    Result,
+    Skipped,
+    TrailerState,
+    Waived,
+)
+from gates.policy import Policy
+from gates.rules.scanner import Scanner
+
+# The third argument is the earlier gates' findings that stand.
+Gate = Callable[[Change, Policy, Sequence[Finding]], Iterable[Result]]
+
+# Each is the `check` function of that module, in this order. The trailer is judged by what the others leave standing.
+GATES = ("policy", "scan", "paths", "plan", "trailer")
+_OVERRIDABLE = ("paths", "plan", "trailer")
+
+
+def gates_for(change: Change, policy: Policy) -> dict[str, Gate]:
+    """A person's pending commit can fail only the first two, and is not kept waiting for the others' imports."""
+    governed = policy.applies_to == "everyone" or any(commit.agent for commit in change.commits)
+    names = GATES if governed or change.stage != "commit" else GATES[:2]
+    return {name: import_module(f"gates.checks.{name}").check for name in names}
+
+
+def judge(
+    change: Change, policy: Policy, notes: Iterable[Result] = (), gates: Mapping[str, Gate] | None = None
+) -> Report:
+    mask = Scanner(policy.scan_rules).mask
+    overrides = cache(lambda: _overrides(change.branch().commits))
+    results, standing = list(notes), list[Finding]()
+    gates = gates or gates_for(change, policy)
+    for name, gate in gates.items():
+        for result in gate(change, policy, tuple(standing)):
+            if name == "plan":  # it quotes the plan, which may hold anything
+                result = _masked(result, mask)
+            if isinstance(result, Finding):
+                if name in _OVERRIDABLE and result.commit in overrides():
+                    result = Waived(result, "override", mask(overrides()[result.commit]))
+                else:
+                    standing.append(result)
+            results.append(result)
+    skipped = tuple(dict.fromkeys(result for result in results if isinstance(result, Skipped)))
+    waived = tuple(result for result in results if isinstance(result, Waived))
+    if not change.commits:
+        results.append(f"{change.label} holds no commits, so 0 were checked")
+    return Report(
+        label=change.label,
+        findings=tuple(sorted(standing, key=reading_order)),
+        waived=waived,
+        skipped=skipped,
+        plans=tuple(result for result in results if isinstance(result, PlanProgress)),
+        commits=_commit_results(change, [*standing, *(w.finding for w in waived)], "trailer" in gates, mask),
+        notes=tuple(result for result in results if isinstance(result, str)),
+        errors=tuple(
+            f"{entry.path} was not scanned: {entry.reason}\n  fix: leave it out, or have `scan.exclude` list it"
+            for entry in skipped
+            if entry.fatal
+        ),
+        files=len({file.path for commit in change.commits for file in commit.files}),
+        policy_id=policy.id,
+        enforced=policy.enforce,
+    )
+
+
+def reading_order(finding: Finding) -> tuple[int, int, str, int, int]:
+    where = (finding.path or "", finding.line or 0, finding.column or 0)
+    return -SEVERITY_RANK[finding.severity], GATES.index(finding.gate), *where
+
+
+def _overrides(commits: Sequence[Commit]) -> dict[str | None, str]:
+    """The reason that covers each commit: that of a person's override on it, or on one that descends from it."""
+    reasons: dict[str | None, str] = {}
+    for commit in reversed(commits):
+        if commit.agent is None and (reason := next(filter(None, trailer_values(commit.message, OVERRIDE_KEY)), None)):
+            reasons[commit.id] = reason
+        if commit.id in reasons:
+            for parent in commit.parents:
+                reasons.setdefault(parent, reasons[commit.id])
+    return reasons
+
+
+def _masked(result: Result, mask: Callable[[str], str]) -> Result:
+    if isinstance(result, Finding):
+        details = tuple(map(mask, result.details))
+        return result._replace(message=mask(result.message), excerpt=mask(result.excerpt), details=details)
+    if isinstance(result, PlanProgress):
+        tasks = (task._replace(text=mask(task.text), phase=task.phase and mask(task.phase)) for task in result.tasks)
+        return result._replace(tasks=tuple(tasks))
+    return mask(result) if isinstance(result, str) else result
+
+
+def _commit_results(
+    change: Change, findings: list[Finding], trailers_judged: bool, mask: Callable[[str], str]
+) -> tuple[CommitResult, ...]:
+    faults = {finding.commit: finding.rule for finding in findings if finding.gate == "trailer"}
+    results = []
+    for commit in change.commits:
+        state: TrailerState = "none"
+        if commit.id in faults:
+            state = "false" if faults[commit.id] == "trailer-false" else "missing"
+        elif commit.id and claims_compliance(commit.message):
+            state = "held" if trailers_judged and not commit.reviewed else "unproven"
+        subject = mask(commit.message.lstrip().partition("\n")[0].rstrip())
+        results.append(
+            CommitResult(commit.id, subject, commit.time, commit.agent, commit.evidence, state, commit.reviewed)
+        )
+    return tuple(results)
