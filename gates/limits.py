@@ -8,3 +8,5 @@ MAX_POLICY_VALUES = 100_000  # counted with aliases expanded
 MAX_YAML_DEPTH = 50
 MAX_PLAN_BYTES = 4 * MEBIBYTE
 MAX_FINDINGS_SHOWN = 200  # in text; JSON lists them all
+MAX_AUDIT_TEXT = 500  # characters of one value in the audit trail; the rest is cut
+MAX_AUDIT_ITEMS = 20  # of one list there
