@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from gates.checks.merges import own_files
 from gates.model import Branch, Change, Commit, Finding, Result
 from gates.plans.source import edits_needing_plan, is_governed, is_planned_source
 from gates.policy.model import Policy
@@ -38,12 +39,5 @@ def _check_commit(change: Change, governed: list[Commit], policy: Policy) -> Ite
 def _own_work(change: Change) -> Branch:
     """The branch, with each merge reduced to what it wrote itself."""
     branch = change.branch()
-    if all(len(commit.parents) < 2 for commit in branch.commits):
-        return branch
-    from gates.checks.merges import own_files
-
-    commits = (
-        commit._replace(files=tuple(own_files(commit, change.blobs))) if len(commit.parents) > 1 else commit
-        for commit in branch.commits
-    )
+    commits = (c if c.reviewed else c._replace(files=own_files(c, change.blobs)) for c in branch.commits)
     return branch._replace(commits=tuple(commits))

@@ -98,9 +98,13 @@ def _masked(result: Result, mask: Callable[[str], str]) -> Result:
         details = tuple(map(mask, result.details))
         return result._replace(message=mask(result.message), excerpt=mask(result.excerpt), details=details)
     if isinstance(result, PlanProgress):
-        tasks = (task._replace(text=mask(task.text), phase=task.phase and mask(task.phase)) for task in result.tasks)
-        return result._replace(tasks=tuple(tasks))
+        return masked_progress(result, mask)
     return mask(result) if isinstance(result, str) else result
+
+
+def masked_progress(plan: PlanProgress, mask: Callable[[str], str]) -> PlanProgress:
+    tasks = (task._replace(text=mask(task.text), phase=task.phase and mask(task.phase)) for task in plan.tasks)
+    return plan._replace(tasks=tuple(tasks))
 
 
 def _commit_results(

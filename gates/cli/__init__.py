@@ -10,6 +10,7 @@ COMMANDS = {
     "check": "run all gates on a range, on what is staged, or on this branch",
     "scan": "scan files, what is staged, or history",
     "who": "tell which commits are an agent's, and by which mark",
+    "plan": "start a plan, or show progress",
     "hook": "run as one of git's hooks",
 }
 

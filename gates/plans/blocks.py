@@ -26,11 +26,12 @@ def read_blocks(lines: list[str], front_matter: int) -> Blocks:
 
     from gates.plans.fences import pair_fences
 
-    pairing = pair_fences(lines)
-    source = _mended(lines, [*range(front_matter), *pairing.misleading])
+    closers, misleading = pair_fences(lines)
+    source = _mended(lines, [*range(front_matter), *misleading])
     data = source.encode()
     rows = _Rows(data)
-    hidden: list[tuple[int, int]] = []
+    comments: list[tuple[int, int]] = []
+    samples: list[range] = []
     event: Any
     for event, span in pyromark.events_with_range(source, options=pyromark.Options.ENABLE_TABLES):
         if type(event) is str or "Text" in event or "End" in event:
@@ -38,17 +39,24 @@ def read_blocks(lines: list[str], front_matter: int) -> Blocks:
         start, end = span["start"], span["end"]
         kind = event.get("Start") or next(iter(event))
         name = kind if type(kind) is str else next(iter(kind))
-        if name == "CodeBlock" and rows.at(start) in pairing.openers and _is_closed_fence(data[start:end]):
-            hidden.append((start, end))
-        elif name in ("CodeBlock", "HtmlBlock", "InlineHtml"):
-            hidden += _comments(data, start, end)
+        if name in ("CodeBlock", "HtmlBlock", "InlineHtml"):
+            # A sample is hidden only if the parser and the pairing agree on it. Indentation alone hides nothing.
+            first, last = rows.at(start), rows.at(end - 1)
+            fenced = [
+                range(row, closer + 1) for row in range(first, last) if row < (closer := closers.get(row, 0)) <= last
+            ]
+            samples += fenced
+            comments += _comments(data, start, end) if not fenced or name != "CodeBlock" else ()
         elif name == "Code" and (breaks := data.count(b"\n", start, end)):
             blocks.in_code_span.update(range(rows.at(start) + 1, rows.at(start) + 1 + breaks))
         elif name in ("TableHead", "TableRow"):
             blocks.table_rows.add(rows.at(start))
         elif name == "Heading" and data.count(b"\n", start, end - 1) == 1:
             blocks.underlined[rows.at(start)] = int(kind["Heading"]["level"][1])
-    return blocks._replace(lines=_without(text.encode(), hidden).decode().split("\n"))
+    visible = _without(text.encode(), comments).decode().split("\n")
+    for sample in samples:
+        visible[sample.start : sample.stop] = [""] * len(sample)
+    return blocks._replace(lines=visible)
 
 
 def _mended(lines: list[str], unwanted: list[int]) -> str:
@@ -64,12 +72,6 @@ def _mended(lines: list[str], unwanted: list[int]) -> str:
         # A fence that ends a comment's line must leave that end in place.
         mended[index] = re.sub(r"(-->)|[^>]", lambda found: found[1] or " " * len(found[0].encode()), lines[index])
     return "\n".join(mended)
-
-
-def _is_closed_fence(block: bytes) -> bool:
-    first, _, rest = block.rstrip().partition(b"\n")
-    last = rest.rpartition(b"\n")[2].lstrip(b"> \t")
-    return first[:3] in (b"```", b"~~~") and last[:3] == first[:3] and not last.strip(first[:1])
 
 
 def _comments(data: bytes, start: int, end: int) -> list[tuple[int, int]]:

@@ -50,27 +50,25 @@ def plan_files(files: Iterable[FileChange], policy: Policy) -> Iterator[tuple[Fi
             yield file, place
 
 
-def places_among(paths: Iterable[str], policy: Policy) -> dict[Place, list[str]]:
-    """The paths that are plan files, by plan."""
+def active_places(paths: Iterable[str], policy: Policy) -> dict[Place, list[str]]:
+    """The paths that are files of plans outside the archives, by plan."""
     places: dict[Place, list[str]] = {}
     for path in paths:
-        if place := plan_at(path, policy):
+        if (place := plan_at(path, policy)) and not place.archived:
             places.setdefault(place, []).append(path)
     return places
 
 
 def plans_of_tree(tree: Tree, policy: Policy) -> list[StoredPlan]:
     """Every plan that is not archived."""
-    return read_plans(
-        {p: paths for p, paths in places_among(tree.files(), policy).items() if not p.archived}, tree, policy
-    )
+    return read_plans(active_places(tree.files(), policy), tree, policy)
 
 
 def plans_of_branch(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPlan]:
     """Those that the branch adds or edits, or that bear its name. With no remote, failing those, any open one."""
     plans = written_plans(branch, tip, policy)
     known = {plan.place for plan in plans}
-    others = {p: paths for p, paths in places_among(tip.files(), policy).items() if not p.archived and p not in known}
+    others = {p: paths for p, paths in active_places(tip.files(), policy).items() if p not in known}
     named = {place: paths for place, paths in others.items() if branch.name and names_branch(place, branch.name)}
     plans += read_plans(named, tip, policy)
     if branch.solo and all(plan.is_empty for plan in plans):

@@ -18,7 +18,7 @@ class Fence(NamedTuple):
 
 
 class Pairing(NamedTuple):
-    openers: set[int]  # indexes of the lines that open a block which is surely closed
+    blocks: dict[int, int]  # for each block that is surely closed, the rows of its two fences
     misleading: list[int]  # stray and nested fences, which a renderer must not see
 
 
@@ -48,7 +48,8 @@ def pair_fences(lines: list[str]) -> Pairing:
             misleading += (fences[opener], fences[closer])
             in_doubt = not fences[opener].language
         position += 1
-    return Pairing({fences[opener].row for opener, _ in blocks}, [fence.row for fence in misleading])
+    rows = {fences[opener].row: fences[closer].row for opener, closer in blocks}
+    return Pairing(rows, [fence.row for fence in misleading])
 
 
 def _closers(fences: list[Fence]) -> list[int | None]:

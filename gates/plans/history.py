@@ -7,6 +7,7 @@ from gates.model import Blobs, Branch, Commit, FileChange, Task
 from gates.plans.catalog import StoredPlan, plan_at, plan_files, read_file, reviewed_paths
 from gates.plans.layouts import Place
 from gates.plans.matching import match_tasks, same_tasks
+from gates.plans.scaffold import PLACEHOLDER
 from gates.plans.source import is_governed
 from gates.policy.model import Policy
 
@@ -95,7 +96,7 @@ class History:
 
     def _open_in_every_parent(self, tasks: Iterable[Task], files: list[FileChange]) -> list[Task]:
         """A merge does not drop a task that one side had removed or finished already."""
-        open_tasks = [task for task in tasks if task.state == "open"]
+        open_tasks = [task for task in tasks if task.state == "open" and task.text != PLACEHOLDER]
         for file in files:
             for blob in file.old[1:]:
                 still_open = {task.text for task in self._tasks(file.path, blob) if task.state == "open"}

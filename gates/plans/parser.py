@@ -63,7 +63,8 @@ def parse_plan(text: str, optional_sections: Sequence[str] = (), path: str = "")
     blocks = read_blocks(lines, front_matter)
     reader = _Reader(optional_sections)
     for index, line in enumerate(blocks.lines):
-        if index in blocks.in_code_span and not reader.wrapping:
+        # Stray backticks can pair up across tasks, so only a lone box with no bullet is put down to inline code.
+        if index in blocks.in_code_span and _is_bare_box(line) and not _is_bare_box(blocks.lines[index - 1]):
             continue
         reader.read(index + 1, line, blocks.underlined.get(index), index in blocks.table_rows)
     tasks = [todo._replace(path=path) for todo in todos(lines[:front_matter])]
@@ -121,7 +122,8 @@ class _Reader:
                 self._read_text(number, column, markers, rest, underlined)
 
     def _read_text(self, number: int, column: int, markers: str, rest: str, underlined: int | None) -> None:
-        box = _leading_box(rest, marked=bool(markers)) if "[" in rest[:20] and (markers or not self.wrapping) else None
+        goes_on = self.wrapping and column > 0 and not markers
+        box = _leading_box(rest, marked=bool(markers)) if "[" in rest[:20] and not goes_on else None
         first = markers.partition(" ")[0]
         level = len(first) if first and not first.strip("#") else None if box else underlined
         is_item = first in ("-", "*", "+", "•") or (first[-1:] in (".", ")") and first[:-1].isdigit())
@@ -132,14 +134,14 @@ class _Reader:
         title = box[1] if box else rest if is_item and not first[0].isdigit() and rest[0] != "단" else whole
         if level:
             self._enter(number, level, title)
-        elif not (box or is_item or self.wrapping or column) and _is_label(whole):
+        elif not (box or is_item or column) and _is_label(whole, wrapping=self.wrapping):
             self._enter(number, _LABEL_LEVEL, title)
         elif (box or is_item) and phase_number(title):
             self._phase_item = self._phase_item or (column, _clean(title))
         if box:
             self._add_box(number, markers, *box, names_phase=bool(level))
             self.wrapping = bool(markers) and not level
-        elif self.wrapping and not (is_item or level):
+        elif self.wrapping and not is_item:
             self.boxes[-1].words.append(whole)
         else:
             self.wrapping = False
@@ -200,7 +202,7 @@ class _Reader:
         self._phase = max(
             below_title, key=lambda s: (s.rank, s.level > 1, -s.level if s.rank else s.level), default=None
         )
-        self._phase_item = None
+        self._phase_item, self.wrapping = None, False
         if rank == 1 and says_complete(title):
             self.claims.append((number, title))
 
@@ -212,7 +214,7 @@ class _Reader:
 
 def _leading_box(text: str, *, marked: bool) -> tuple[str, str] | None:
     """The mark in the box that the text starts with, and what follows. `marked`: a bullet or the like precedes it."""
-    if marked and text[0] not in "[\\" and (label := re.match(_LABEL_BEFORE_BOX, text)):
+    if text[0] not in "[\\" and (label := re.match(_LABEL_BEFORE_BOX, text)):
         text = text[label.end() :]
     found = _BOX.match(text)
     if not found:
@@ -244,8 +246,13 @@ def _untagged(line: str) -> list[str]:
     return [*re.sub(r"</?[A-Za-z][^<>]*>", "", line).split("\n")]
 
 
-def _is_label(text: str) -> bool:
-    return len(text) < 120 and (text.endswith((":", "：")) or (text.startswith("**") and text.endswith("**")))
+def _is_bare_box(line: str) -> bool:
+    return line.lstrip(" \t>").startswith("[")
+
+
+def _is_label(text: str, *, wrapping: bool) -> bool:
+    is_bold = text.startswith("**") and text.rstrip(":").endswith("**")
+    return len(text) < 120 and (is_bold or (text.endswith((":", "：")) and not wrapping))
 
 
 def _clean(title: str) -> str:
