@@ -7,6 +7,9 @@ import os
 import sys
 
 COMMANDS = {
+    "init": "write a policy and install the hooks",
+    "doctor": "show what is wired up, what is not, and how to mend it",
+    "uninstall": "take the gates out and restore what was there",
     "check": "run all gates on a range, on what is staged, or on this branch",
     "scan": "scan files, what is staged, or history",
     "who": "tell which commits are an agent's, and by which mark",

@@ -1,0 +1,37 @@
+"""What `init` and `doctor` ask of git."""
+
+from typing import NamedTuple
+
+from gates.git.repository import Repository
+
+
+class Setting(NamedTuple):
+    scope: str  # system, global, local, worktree, or command for `-c` and GIT_CONFIG_* variables
+    value: str
+
+
+def path_settings(repository: Repository, key: str) -> list[Setting]:
+    """Each value of a key, with `~` expanded. The last one is in force."""
+    call = repository.git.start("config", "-z", "--show-scope", "--type=path", "--get-all", key)
+    fields = call.records("\0", accept=(0, 1))
+    return [Setting(*pair) for pair in zip(fields[::2], fields[1::2], strict=True)]
+
+
+def version(repository: Repository) -> str:
+    return "".join(repository.git.start("version").records()).split()[2]
+
+
+def is_ignored(repository: Repository, path: str) -> bool:
+    # check-ignore refuses the literal-pathspec mode that every other call runs in.
+    git = type(repository.git)(repository.root, repository.git.environment)
+    del git.environment["GIT_LITERAL_PATHSPECS"]
+    return bool(git.start("check-ignore", "--", path).output(accept=(0, 1)))
+
+
+def remote_holding_head(repository: Repository) -> str | None:
+    """The URL of a remote from which the checked-out commit can be fetched, `origin` for choice."""
+    listing = repository.git.start("for-each-ref", "--contains=HEAD", "--format=%(refname:lstrip=2)", "refs/remotes")
+    for name in sorted({ref.partition("/")[0] for ref in listing.records()}, key=lambda name: (name != "origin", name)):
+        if urls := repository.git.start("config", f"remote.{name}.url").records(accept=(0, 1)):
+            return urls[0]
+    return None
