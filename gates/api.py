@@ -1,11 +1,11 @@
 """What the entry points share, and the library's calls."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from typing import Any, Protocol
 
+from gates.audit.verdicts import audited
 from gates.authorship import shell_mark
 from gates.changes.case import Case
 from gates.checks.runner import judge, reading_order
@@ -54,11 +54,8 @@ def scan(
 def run_check(repository: Repository, revisions: str | None, staged: bool) -> Report:
     if staged and revisions:
         raise CannotCheck("a range and what is staged cannot be checked together", "give one of them")
-    if staged:
-        return judge(*_staged(repository))
-    from gates.changes import ranges
-
-    return judge(*(ranges.explicit_range(repository, revisions) if revisions else ranges.current_branch(repository)))
+    label = revisions or ("staged changes" if staged else "this branch")
+    return audited(repository, "check", label, lambda: judge(*_check_case(repository, revisions, staged)))
 
 
 def run_scan(
@@ -68,19 +65,39 @@ def run_scan(
     revisions: Sequence[str],
     categories: Collection[str],
     least: Severity,
+    action: str = "scan",
+    agent: str | None = None,
 ) -> Report:
-    from gates.checks import scan as scan_gate
-
+    """`action` and `agent` are what the audit trail calls this run, and who asked for it."""
     if bool(targets) + staged + bool(revisions) > 1:
         raise CannotCheck("paths, what is staged and a range cannot be scanned together", "give one of them")
-    with _scan_case(folder, targets, staged, revisions) as (_, case):
-        if case.notes:
-            load_policy(case.change.tip.read)  # the defaults judge only a repair, and no policy gate runs here
-        known = {*CATEGORIES, *(rule.category for rule in case.policy.scan_rules)}
-        chosen = {category.lower() for category in categories}
-        if unknown := chosen - known - {"all"}:
-            raise CannotCheck(f"there is no category {min(unknown)!r}", f"choose from {', '.join(sorted(known))}")
-        report = judge(*case, gates={"scan": partial(scan_gate.check, categories=() if "all" in chosen else chosen)})
+    try:
+        repository = Repository(folder)
+    except NotARepository:
+        if staged or revisions:
+            raise
+        repository = None
+
+    def run() -> Report:
+        return _scanned(_scan_case(repository, folder, targets, staged, revisions), categories, least)
+
+    if repository is None:
+        return run()
+    with repository:
+        label = " ".join([*targets, *revisions]) or ("staged changes" if staged else ".")
+        return audited(repository, action, label, run, agent, only=sorted(categories))
+
+
+def _scanned(case: Case, categories: Collection[str], least: Severity) -> Report:
+    from gates.checks import scan as scan_gate
+
+    if case.notes:
+        load_policy(case.change.tip.read)  # the defaults judge only a repair, and no policy gate runs here
+    known = {*CATEGORIES, *(rule.category for rule in case.policy.scan_rules)}
+    chosen = {category.lower() for category in categories}
+    if unknown := chosen - known - {"all"}:
+        raise CannotCheck(f"there is no category {min(unknown)!r}", f"choose from {', '.join(sorted(known))}")
+    report = judge(*case, gates={"scan": partial(scan_gate.check, categories=() if "all" in chosen else chosen)})
     floor = SEVERITY_RANK[least]
     return report._replace(
         findings=tuple(finding for finding in report.findings if SEVERITY_RANK[finding.severity] >= floor),
@@ -99,33 +116,36 @@ def combined(label: str, reports: Iterable[Report]) -> Report:
         # A ref whose policy only reports must not lift the block on another.
         enforced = whole.enforced or report.enforced
         whole = whole._replace(
-            **merged, files=whole.files + report.files, policy_id=report.policy_id, enforced=enforced
+            **merged,
+            files=whole.files + report.files,
+            policy_id=report.policy_id,
+            enforced=enforced,
+            retention_days=report.retention_days,
         )
     return whole._replace(findings=tuple(sorted(whole.findings, key=reading_order)))
 
 
-@contextmanager
+def _check_case(repository: Repository, revisions: str | None, staged: bool) -> Case:
+    if staged:
+        return _staged(repository)
+    from gates.changes import ranges
+
+    return ranges.explicit_range(repository, revisions) if revisions else ranges.current_branch(repository)
+
+
 def _scan_case(
-    folder: str | None, targets: Sequence[str], staged: bool, revisions: Sequence[str]
-) -> Iterator[tuple[Repository | None, Case]]:
-    try:
-        repository = Repository(folder)
-    except NotARepository:
-        if staged or revisions:
-            raise
-        repository = None
-    with repository or nullcontext():
-        if repository and staged:
-            yield repository, _staged(repository)
-        elif repository and revisions:
-            from gates.changes.ranges import any_revisions
+    repository: Repository | None, folder: str | None, targets: Sequence[str], staged: bool, revisions: Sequence[str]
+) -> Case:
+    if repository and staged:
+        return _staged(repository)
+    if repository and revisions:
+        from gates.changes.ranges import any_revisions
 
-            yield repository, any_revisions(repository, revisions)
-        else:
-            from gates.changes.files import working_files
+        return any_revisions(repository, revisions)
+    from gates.changes.files import working_files
 
-            work_tree = repository if repository and repository.has_work_tree else None
-            yield repository, working_files(work_tree, targets or ["."], folder or ".")
+    work_tree = repository if repository and repository.has_work_tree else None
+    return working_files(work_tree, targets or ["."], folder or ".")
 
 
 def _staged(repository: Repository) -> Case:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 
 from gates.api import combined
+from gates.audit import record
 from gates.authorship import assisted_by, shell_mark
 from gates.checks.runner import gates_for, judge
 from gates.errors import CannotCheck
@@ -52,6 +53,18 @@ def commit_msg(repository: Repository, arguments: Sequence[str], read_input: Cal
         trailers = [assisted_by(shell[0])] if shell and commit.evidence == shell[1] else []
         # With `enforce: false` a commit passes over its errors, and must not claim that it has none.
         draft.restamp(trailers if refuting(report.findings) else [*trailers, TRAILER])
+    if report.verdict == "passed" and not draft.aborts:
+        facts = {"branch": repository.branch, "parents": commit.parents, "paths": [file.path for file in commit.files]}
+        record(
+            repository.common_dir,
+            policy,
+            "commit",
+            "commit",
+            report.commits[0].subject,
+            "passed",
+            commit.agent,
+            **facts,
+        )
     return report
 
 

@@ -10,3 +10,4 @@ MAX_PLAN_BYTES = 4 * MEBIBYTE
 MAX_FINDINGS_SHOWN = 200  # in text; JSON lists them all
 MAX_AUDIT_TEXT = 500  # characters of one value in the audit trail; the rest is cut
 MAX_AUDIT_ITEMS = 20  # of one list there
+MAX_AUDIT_FAULTS = 50  # that `gates audit --verify` lists; it counts them all

@@ -157,6 +157,7 @@ class Report(NamedTuple):
     files: int = 0  # how many paths the change touches
     policy_id: str = "defaults"
     enforced: bool = True
+    retention_days: int | None = None  # the policy's, for the audit trail
 
     @property
     def verdict(self) -> Verdict:

@@ -14,9 +14,10 @@ except ImportError:
 VERSION = 1
 SUFFIX = ".jsonl"
 HEAD = "head"  # the writers' lock, and where the chain ended after the last write
+HEAD_BYTES = 256  # more than it holds
 TORN = b" #torn\n"  # ends what a killed writer left, so that the next entry starts on a line of its own
 
-_START = b'{"v":%d,"seq":' % VERSION
+START = b'{"v":%d,"seq":' % VERSION
 _HASH_FIELD = len(b',"hash":""}') + 64
 
 Value = str | int | Sequence[str] | None
@@ -58,7 +59,7 @@ def _json(value: Value) -> str:
 
 def chained(body: bytes, last: Link) -> tuple[bytes, Link]:
     """The line that puts these members after `last`, and its own place."""
-    hashed = b'%s%d,%s,"prev":"%s"' % (_START, last.seq + 1, body, last.hash.encode())
+    hashed = b'%s%d,%s,"prev":"%s"' % (START, last.seq + 1, body, last.hash.encode())
     digest = sha256(hashed).hexdigest()
     return b'%s,"hash":"%s"}\n' % (hashed, digest.encode()), Link(last.seq + 1, digest)
 
@@ -68,9 +69,9 @@ def unchained(line: bytes) -> tuple[Link, Link] | None:
     line = line.rstrip(b"\r\n")
     hashed = line[:-_HASH_FIELD]
     digest = sha256(hashed).hexdigest()
-    if not line.startswith(_START) or line[-_HASH_FIELD:] != b',"hash":"%s"}' % digest.encode():
+    if line[-_HASH_FIELD:] != b',"hash":"%s"}' % digest.encode():
         return None
-    seq = hashed[len(_START) : len(_START) + 20].partition(b",")[0]
+    seq = hashed[:40].partition(b'"seq":')[2].partition(b",")[0]
     if not seq.isdigit():
         return None
     return Link(int(seq) - 1, hashed[-65:-1].decode(errors="replace")), Link(int(seq), digest)

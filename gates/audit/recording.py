@@ -1,8 +1,8 @@
 """From what happened to an entry that is safe to keep."""
 
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from gates.audit.lines import Value, folder_in, members
 from gates.limits import MAX_AUDIT_ITEMS, MAX_AUDIT_TEXT
@@ -28,7 +28,7 @@ def record(
     `event` is "verdict", "commit", "stamp", "tool" or "install". `policy` is None where it could not be read.
     Pass values whole, since they are masked here before they are shortened, and never pass a file's content.
     """
-    try:
+    with _only_a_warning("the audit trail was not written"):
         from gates.audit import writer
 
         mask = Scanner(policy.scan_rules if policy else ()).mask
@@ -45,12 +45,23 @@ def record(
                 writer.leave_waiting(folder, members(fields))
             else:
                 chain.append(members(fields))
+        if policy and policy.audit_retention_days:
+            from gates.audit.retention import apply_retention
+
+            with _only_a_warning("old audit files were not deleted"):
+                apply_retention(common_dir, policy.audit_retention_days)
+
+
+@contextmanager
+def _only_a_warning(what: str) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:
         from gates.errors import explain
         from gates.text import printable
 
         with suppress(OSError):
-            print(f"warning: the audit trail was not written: {printable(explain(error))}", file=sys.stderr)
+            print(f"warning: {what}: {printable(explain(error))}", file=sys.stderr)
 
 
 def _safe(value: Value, mask: Callable[..., str]) -> Value:

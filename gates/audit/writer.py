@@ -20,7 +20,7 @@ class Chain:
     def __init__(self, folder: str, head: int, today: str) -> None:
         self.folder = folder
         self._head = head
-        known = lines.parse_head(os.pread(head, 256, 0))
+        known = lines.parse_head(os.pread(head, lines.HEAD_BYTES, 0))
         self._last, day = known or (Link(), today)
         self._day = max(day, today)  # a clock that was set back must not put the files out of order
         # A killed writer leaves the head behind the files. Files behind the head were cut, and the gap must stay.
@@ -29,13 +29,13 @@ class Chain:
         if written.seq > self._last.seq:
             self._last, self._day = written, max(self._day, days[-1])
         if known is None and written.seq:
-            self.append(lines.members({"time": timestamp(), "event": "head-lost"}))
+            self.append_own("head-lost", "resume", lines.HEAD, "error", policy=None)
         elif known is None:
             self._write_head()
 
     def append(self, body: bytes) -> None:
         line, link = lines.chained(body, self._last)
-        with open(lines.day_file(self.folder, self._day), "ab+", opener=_private) as file:
+        with open(lines.day_file(self.folder, self._day), "ab+", opener=open_private) as file:
             size = file.tell()
             if size and os.pread(file.fileno(), 1, size - 1) != b"\n":
                 unfinished = next(_lines_backwards(file.fileno()))
@@ -44,14 +44,17 @@ class Chain:
         self._last = link
         self._write_head()
 
+    def append_own(self, event: str, action: str, target: str, outcome: str, **more: lines.Value) -> None:
+        """An entry about the trail itself."""
+        fields = {"time": timestamp(), "event": event, "agent": None, "action": action, "target": target}
+        self.append(lines.members({**fields, "outcome": outcome, **more}))
+
     def take_in_waiting(self) -> None:
-        folder = os.path.join(self.folder, _WAITING)
-        for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
-            if name.endswith(".entry"):
-                with open(os.path.join(folder, name), "rb", opener=_private) as file:
-                    if body := file.read():
-                        self.append(body)
-                os.unlink(file.name)
+        for path in waiting(self.folder):
+            with open(path, "rb", opener=open_private) as file:
+                if body := file.read():
+                    self.append(body)
+            os.unlink(path)
 
     def _write_head(self) -> None:
         os.pwrite(self._head, lines.head_text(self._last, self._day), 0)
@@ -62,12 +65,12 @@ def locked(folder: str) -> Iterator[Chain | None]:
     """The chain, or None if another process keeps the lock. The system frees the lock of one that dies."""
     path = os.path.join(folder, lines.HEAD)
     try:
-        head = _private(path, os.O_RDWR | os.O_CREAT)
+        head = open_private(path, os.O_RDWR | os.O_CREAT)
     except FileNotFoundError:
         os.makedirs(folder, mode=0o700, exist_ok=True)
-        head = _private(path, os.O_RDWR | os.O_CREAT)
+        head = open_private(path, os.O_RDWR | os.O_CREAT)
     try:
-        chain = Chain(folder, head, timestamp()[:10]) if _acquire(head) else None
+        chain = Chain(folder, head, timestamp()[:10]) if acquire(head) else None
         if chain:
             chain.take_in_waiting()
         yield chain
@@ -79,13 +82,19 @@ def leave_waiting(folder: str, body: bytes) -> None:
     """Keeps an entry for whoever holds the lock next, so that a stopped process neither hangs a hook nor loses one."""
     os.makedirs(os.path.join(folder, _WAITING), mode=0o700, exist_ok=True)
     draft = os.path.join(folder, _WAITING, f"{time.time_ns()}-{os.urandom(4).hex()}")
-    with open(draft, "xb", opener=_private) as file:
+    with open(draft, "xb", opener=open_private) as file:
         file.write(body)
     os.rename(draft, f"{draft}.entry")
 
 
+def waiting(folder: str) -> list[str]:
+    folder = os.path.join(folder, _WAITING)
+    names = os.listdir(folder) if os.path.isdir(folder) else ()
+    return [os.path.join(folder, name) for name in sorted(names) if name.endswith(".entry")]
+
+
 def last_link(path: str) -> Link | None:
-    with suppress(FileNotFoundError), open(path, "rb", opener=_private) as file:
+    with suppress(FileNotFoundError), open(path, "rb", opener=open_private) as file:
         for line in _lines_backwards(file.fileno()):
             if links := lines.unchained(line):
                 return links[1]
@@ -94,7 +103,7 @@ def last_link(path: str) -> Link | None:
 
 def timestamp(days_ago: int = 0) -> str:
     seconds, milliseconds = divmod(int(time.time() * 1000), 1000)
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds - days_ago * 86400)) + f".{milliseconds:03}Z"
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(max(0, seconds - days_ago * 86400))) + f".{milliseconds:03}Z"
 
 
 def _lines_backwards(file: int) -> Iterator[bytes]:
@@ -107,7 +116,7 @@ def _lines_backwards(file: int) -> Iterator[bytes]:
     yield rest
 
 
-def _acquire(head: int) -> bool:
+def acquire(head: int) -> bool:
     deadline, pause = time.monotonic() + _PATIENCE, 0.0002
     while time.monotonic() < deadline:
         with suppress(BlockingIOError):
@@ -118,6 +127,6 @@ def _acquire(head: int) -> bool:
     return False
 
 
-def _private(path: str, flags: int) -> int:
+def open_private(path: str, flags: int) -> int:
     # A link or a pipe in a file's place must not redirect the write or stall it.
     return os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK, 0o600)

@@ -14,6 +14,7 @@ COMMANDS = {
     "scan": "scan files, what is staged, or history",
     "who": "tell which commits are an agent's, and by which mark",
     "plan": "start a plan, or show progress",
+    "audit": "show or verify the audit trail",
     "hook": "run as one of git's hooks",
 }
 

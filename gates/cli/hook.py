@@ -1,6 +1,8 @@
 import sys
 from argparse import REMAINDER, ArgumentParser, Namespace
+from functools import partial
 
+from gates.audit.verdicts import audited
 from gates.cli.verdicts import attempt, publish
 from gates.git import Repository
 from gates.hooks import HOOKS
@@ -14,11 +16,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    label = f"the {arguments.name} hook's input"
+
     def hook() -> Report:
         with Repository() as repository:
-            return HOOKS[arguments.name](repository, arguments.arguments, _read_input)
+            judge = partial(HOOKS[arguments.name], repository, arguments.arguments, _read_input)
+            return audited(repository, arguments.name, label, judge)
 
-    report = attempt(f"the {arguments.name} hook's input", hook)
+    report = attempt(label, hook)
     failing = report.errors or any(finding.severity == "error" for finding in report.findings)
     skipped_tasks = any(plan.tally("skipped") for plan in report.plans)
     # By commit-msg, pre-commit has shown the commit's warnings.
