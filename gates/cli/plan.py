@@ -56,6 +56,7 @@ def _status(files: Sequence[str], format_name: str) -> None:
 def _plan_lines(plan: PlanProgress, bars: bool) -> Iterator[str]:
     """A finished plan takes one line and its skipped tasks; an open one is shown phase by phase."""
     from gates.plans.delivery import by_phase
+    from gates.plans.findings import position
 
     yield f"{_bar(plan.tasks) if bars else ''}{plan.path}: {_tally(plan.tasks)}"
     phases = by_phase(plan.tasks)
@@ -64,8 +65,7 @@ def _plan_lines(plan: PlanProgress, bars: bool) -> Iterator[str]:
             yield f"{_bar(phase.tasks) if bars else ''}  {phase.title or 'Other tasks'}: {_tally(phase.tasks)}"
         for task in phase.tasks:
             if task.state != "done":
-                where = f"{task.path.rpartition('/')[2]}:{task.line}"
-                yield f"{' ' * (_BAR_WIDTH + 1) * bars}    {task.state:<7} {where}  {task.text}"
+                yield f"{' ' * (_BAR_WIDTH + 1) * bars}    {task.state:<7} {position(task)}  {task.text}"
 
 
 def _tally(tasks: Sequence[Task]) -> str:

@@ -41,7 +41,8 @@ def read_file(path: str, data: bytes, policy: Policy) -> Plan:
     place = plan_at(path, policy)
     if place and place.layout.boxes == "unused":
         return Plan()
-    return parse_plan(decode(data), policy.plan_optional_sections, path)
+    optional_sections = policy.plan_optional_sections + (place.layout.optional_sections if place else ())
+    return parse_plan(decode(data), optional_sections, path)
 
 
 def plan_files(files: Iterable[FileChange], policy: Policy) -> Iterator[tuple[FileChange, Place]]:
@@ -67,6 +68,9 @@ def plans_of_tree(tree: Tree, policy: Policy) -> list[StoredPlan]:
 def plans_of_branch(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPlan]:
     """Those that the branch adds or edits, or that bear its name. With no remote, failing those, any open one."""
     plans = written_plans(branch, tip, policy)
+    if any(plan.content.done for plan in plans):
+        # Beside the work that was done, a ticket with no tick has only been filed or groomed.
+        plans = [plan for plan in plans if plan.content.done or not plan.place.layout.tickets]
     known = {plan.place for plan in plans}
     others = {p: paths for p, paths in active_places(tip.files(), policy).items() if p not in known}
     named = {place: paths for place, paths in others.items() if branch.name and names_branch(place, branch.name)}
@@ -84,21 +88,22 @@ def has_plan(branch: Branch, tip: Tree, policy: Policy) -> bool:
 
 
 def written_plans(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPlan]:
-    """The plans that the branch adds or edits. To move one is neither, and what was archived before is history."""
+    """The plans that the branch adds or edits. To move one is neither."""
     changed = list(plan_files(branch.files, policy))
     inherited = reviewed_paths(branch)
-    history = {place.name for file, place in changed if place.archived and file.old}
     earlier = {blob for file, _ in changed if file.new in (None, *file.old) for blob in file.old}
     written: dict[Place, list[str]] = {}
     for file, place in changed:
-        edited = file.new and file.new not in earlier and file.path not in inherited
-        if edited and not (place.archived and place.name in history):
+        if file.new and file.new not in earlier and file.path not in inherited:
             written.setdefault(place, []).append(file.path)
     for place, paths in written.items():
         if place.layout.tool == "native":
             present = {path.rpartition("/")[2].lower() for path in paths}
             paths += [f"{place.path}/{name}" for name in _NATIVE_FILES if name not in present]
-    return read_plans(written, tip, policy)
+    # What was in the archive already is history, unless the branch ticks in it.
+    archived = {place: paths for place, paths in written.items() if place.archived}
+    ticks = {plan.place: plan.content.done for plan in read_plans(archived, branch.base, policy)} if branch.base else {}
+    return [plan for plan in read_plans(written, tip, policy) if plan.content.done > ticks.get(plan.place, -1)]
 
 
 def reviewed_paths(branch: Branch) -> set[str]:

@@ -22,7 +22,7 @@ def finding(
     severity: Severity = "error",
 ) -> Finding:
     """A finding at the first of `tasks`, which it lists."""
-    places = [f"{task.path.rpartition('/')[2]}:{task.line}" for task in tasks[:_MOST_LISTED]]
+    places = [position(task) for task in tasks[:_MOST_LISTED]]
     width = max(map(len, places), default=0)
     details = [
         f"{place:{width}}  [{'x' if task.state == 'done' else ' '}] {_shortened(task.text)}"
@@ -31,6 +31,12 @@ def finding(
     path, line = (tasks[0].path, tasks[0].line) if tasks else (None, None)
     details = _with_rest(details, len(tasks))
     return Finding("plan", rule, "plan", severity, message, remedy, path, line, commit=commit, details=tuple(details))
+
+
+def position(task: Task) -> str:
+    """Within its plan. A long file name is the plan's own, which has been given already."""
+    name = task.path.rpartition("/")[2]
+    return f"{name}:{task.line}" if len(name) <= len("checklist.md") else f"line {task.line}"
 
 
 def no_usable_plan(plans: Sequence[StoredPlan], edits: Sequence[Edit], branch: Branch) -> Iterator[Finding]:

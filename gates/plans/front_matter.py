@@ -30,13 +30,13 @@ def front_matter_length(lines: list[str]) -> int:
 
 def todos(front_matter: list[str]) -> Iterator[Task]:
     for line, fields in _entries(front_matter):
-        content, status = (fields.get(key, "").strip() for key in ("content", "status"))
-        text = (content.lstrip(">|-+ ") or fields.get("id", "")).strip("\"' ")
+        content, status, name = (" ".join(fields.get(key, ())).strip() for key in ("content", "status", "id"))
+        text = (content.lstrip(">|-+ ") or name).strip("\"' ")
         yield Task(line, _STATES.get(status.partition(" #")[0].strip("\"' ").lower(), "open"), text)
 
 
-def _entries(lines: list[str]) -> list[tuple[int, dict[str, str]]]:
-    entries: list[tuple[int, dict[str, str]]] = []
+def _entries(lines: list[str]) -> list[tuple[int, dict[str, list[str]]]]:
+    entries: list[tuple[int, dict[str, list[str]]]] = []
     inside, key = False, ""
     dash_column = key_column = None
     for number, line in enumerate(lines[1:-1], 2):
@@ -48,7 +48,8 @@ def _entries(lines: list[str]) -> list[tuple[int, dict[str, str]]]:
             continue
         column = len(line) - len(text)
         if text.lstrip("-[ ").startswith("{") and (key_column is None or column < key_column):
-            entries += [(number, dict(re.findall(_FLOW_PAIR, entry))) for entry in text.split("{")[1:]]
+            pairs = (re.findall(_FLOW_PAIR, entry) for entry in text.split("{"))
+            entries += [(number, {name: [value] for name, value in entry}) for entry in pairs if entry]
             continue
         if text[:2].rstrip() == "-" and (dash_column is None or column <= dash_column):
             entries.append((number, {}))
@@ -60,5 +61,5 @@ def _entries(lines: list[str]) -> list[tuple[int, dict[str, str]]]:
         name, colon, value = text.partition(":")
         if colon and name.isidentifier() and (key_column is None or column <= key_column):
             key, key_column, text = name, column, value.strip()
-        entries[-1][1][key] = f"{entries[-1][1].get(key, '')} {text}"
+        entries[-1][1].setdefault(key, []).append(text)
     return entries

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from gates.model import Blobs, Branch, Commit, FileChange, Task
-from gates.plans.catalog import StoredPlan, plan_at, plan_files, read_file, reviewed_paths
+from gates.plans.catalog import StoredPlan, plan_files, read_file, reviewed_paths
 from gates.plans.layouts import Place
 from gates.plans.matching import match_tasks, same_tasks
 from gates.plans.scaffold import PLACEHOLDER
-from gates.plans.source import is_governed
+from gates.plans.source import Edit, is_governed
 from gates.policy.model import Policy
 
 
@@ -36,12 +36,14 @@ class History:
         already = {new for old, new in successors.items() if before[old].state == "done"}
         return {task for position, task in enumerate(now) if task.state == "done" and position not in already}
 
-    def dropped(self) -> list[Dropped]:
+    def dropped(self, edits: Sequence[Edit]) -> list[Dropped]:
         """The open tasks that a governed commit took out of the plans, and that nobody has put back since."""
         lost: list[Dropped] = []
+        building = False
         for commit in self._branch.commits:
+            building = building or (bool(edits) and commit.id == edits[0].commit)
             if not commit.reviewed:
-                lost = self._after(commit, lost)
+                lost = self._after(commit, lost, building=building)
         # A task can also move by being copied first and deleted later.
         for file, _ in self._net:
             elsewhere = [entry for entry in lost if entry.task.path != file.path]
@@ -55,7 +57,7 @@ class History:
 
     def archived_open(self) -> list[Dropped]:
         """The open tasks of the plans that a governed commit put in the archive."""
-        history = {place.name for file, place in self._net if place.archived and file.old}
+        history = {task.text for file, place in self._net if place.archived for task in self._before(file)}
         archivers = {
             file.path: commit
             for commit in self._branch.commits
@@ -65,16 +67,16 @@ class History:
         return [
             Dropped(task, archivers[file.path].id, place)
             for file, place in self._net
-            if file.new and place.archived and place.name not in history
+            if file.new and place.archived and not file.old
             if file.path in archivers and is_governed(archivers[file.path], self._policy)
             for task in self._tasks(file.path, file.new)
-            if task.state == "open"
+            if task.state == "open" and task.text not in history
         ]
 
-    def was_on_base(self, place: Place) -> bool:
+    def _was_on_base(self, place: Place) -> bool:
         return any(file.old and other == place for file, other in self._net)
 
-    def _after(self, commit: Commit, lost: list[Dropped]) -> list[Dropped]:
+    def _after(self, commit: Commit, lost: list[Dropped], *, building: bool) -> list[Dropped]:
         governed = is_governed(commit, self._policy)
         files = [file for file, _ in plan_files(commit.files, self._policy)]
         if not files or not (governed or lost):
@@ -88,11 +90,16 @@ class History:
             lost = [lost[position] for position in match_tasks([entry.task for entry in lost], added).lost]
         if not governed:
             return lost
-        return lost + [
-            Dropped(task, commit.id, place)
-            for task in self._open_in_every_parent((before[position] for position in succession.lost), files)
-            if (place := plan_at(task.path, self._policy)) and not (place.archived and self.was_on_base(place))
-        ]
+        places = {file.path: place for file, place in plan_files(files, self._policy)}
+        begun = {places[task.path] for task in before if task.state == "done"}
+        # A draft binds nobody: it was never merged, has no tick, and no source has been written for it.
+        binding = {
+            place
+            for place in places.values()
+            if (not place.archived if self._was_on_base(place) else building or place in begun)
+        }
+        tasks = self._open_in_every_parent((before[position] for position in succession.lost), files)
+        return lost + [Dropped(task, commit.id, places[task.path]) for task in tasks if places[task.path] in binding]
 
     def _open_in_every_parent(self, tasks: Iterable[Task], files: list[FileChange]) -> list[Task]:
         """A merge does not drop a task that one side had removed or finished already."""

@@ -13,6 +13,8 @@ class Layout(NamedTuple):
     files: str
     # "optional": the tool's plans may be prose. "unused": its boxes are not tasks, and nobody ticks them.
     boxes: Literal["required", "optional", "unused"] = "required"
+    optional_sections: tuple[str, ...] = ()  # boilerplate that the tool puts in every plan
+    tickets: bool = False  # its files are a tracker's, so it is usual to file some while working on another
 
 
 _ARCHIVE = r"(?P<archive>(?:_?archived?|completed?|done)/(?:[^/]+/)??)"
@@ -34,7 +36,14 @@ LAYOUTS = (
     Layout("Codex ExecPlans", ".agent/", rf"(?:exec-?)?plans/(?:{_ARCHIVE}|active/)?(?P<name>[^/]+)\.md"),
     Layout("Codex ExecPlans", ".agents/", rf"(?:exec-?)?plans/(?:{_ARCHIVE}|active/)?(?P<name>[^/]+)\.md"),
     Layout("Cursor", ".cursor/plans/", rf"{_ARCHIVE}?(?P<name>[^/]+)\.plan\.md", "optional"),
-    Layout("Backlog.md", "backlog/", rf"(?:{_ARCHIVE}|tasks/)(?P<name>[a-z]+-\d[^/]*)\.md", "optional"),
+    Layout(
+        "Backlog.md",
+        "backlog/",
+        rf"(?:{_ARCHIVE}|tasks/)(?P<name>[a-z]+-\d[^/]*)\.md",
+        "optional",
+        optional_sections=("Definition of Done",),
+        tickets=True,
+    ),
     Layout("planning-with-files", ".planning/", rf"{_ARCHIVE}?(?P<name>[^/]+)/task_plan\.md"),
     Layout("GSD", ".planning/phases/", r"(?P<name>[^/]+)/[^/]*plan\.md", "unused"),
     Layout("superpowers", "docs/superpowers/plans/", rf"{_ARCHIVE}?(?P<name>[^/]+)\.md", "optional"),

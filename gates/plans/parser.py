@@ -18,6 +18,7 @@ _BOX = re.compile(r"\\?\[ *([xX_]|[^\w\s\]\\]\ufe0f?|) *\\?\]")
 _LABEL_BEFORE_BOX = r"(?i)(?:[a-z][.)]|[a-z]{1,3}\d+\.?|(?:phase|step|task) [\d.]+:?)\** (?=\[[ x]\])"
 _CELL_BOXES = {"✅": "x", "☑": "x", "✔": "x", "✓": "x", "☒": "x", "🔲": "", "⬜": "", "☐": "", "◻": "", "□": ""}
 _LOOKALIKES = {"［": "[", "］": "]", "[ｘ]": "[x]", "&nbsp;": " ", "\u200b": "", "\ufeff": ""}
+_LONGEST_MARK = 40  # a longer line that names a phase is prose about it, not "Phase 1 complete"
 _LABEL_LEVEL = 7  # a line such as "**Optional:**", which heads what follows it until the next heading or label
 
 
@@ -146,7 +147,7 @@ class _Reader:
         else:
             self.wrapping = False
         if not box:
-            self._read_statement(number, whole)
+            self._read_statement(number, whole, is_heading=bool(level))
 
     def _add_box(self, number: int, markers: str, mark: str, text: str, *, names_phase: bool = False) -> None:
         # Kiro puts a star after the box of an optional task. Glued to a word, a star starts emphasis.
@@ -175,7 +176,7 @@ class _Reader:
         for mark, text in boxes.values():
             self._add_box(number, "", mark, text or (others if len(boxes) < 10 else others[:80]))
 
-    def _read_statement(self, number: int, text: str) -> None:
+    def _read_statement(self, number: int, text: str, *, is_heading: bool) -> None:
         key, _, value = text.lower().partition(":")
         key = key.strip("-*_+` ")
         if key == "delivery" and value.strip("*_`\"'. ").partition(" ")[0].rstrip("*_`.,") == "phased":
@@ -183,7 +184,7 @@ class _Reader:
         elif key == "status" and self._phase and self._phase.rank and says_complete(value):
             if self._sections[-1] == self._phase or self._sections[-1].level == _LABEL_LEVEL:
                 self.claims.append((number, self._phase.title))
-        elif len(text) < 120 and phase_number(text) and says_complete(text):
+        elif (is_heading or len(text) < _LONGEST_MARK) and phase_number(text) and says_complete(text):
             self.claims.append((number, _clean(text)))
 
     def _enter(self, number: int, level: int, title: str) -> None:

@@ -9,7 +9,7 @@ from gates.plans.findings import DEFER, finding, incomplete, no_usable_plan
 from gates.plans.history import Dropped, History
 from gates.plans.layouts import Place
 from gates.plans.named_files import missing_files
-from gates.plans.source import edits_needing_plan, is_governed, source_edits
+from gates.plans.source import Edit, edits_needing_plan, is_governed, source_edits
 from gates.policy.model import Policy
 from gates.text import plural
 
@@ -22,14 +22,14 @@ def review(change: Change, branch: Branch, policy: Policy) -> Iterator[Result]:
 
     edits = source_edits(branch, policy)
     history = History(branch, change.blobs, policy)
-    yield from _dropped(history, {plan.place for plan in plans}, changes_source=bool(edits))
+    yield from _dropped(history, edits)
 
     sources = {edit.file.path for edit in edits}
     newly_done = history.newly_done(plans)
     unfinished: list[Finding] = []
     for plan in plans:
         commit = _responsible(branch, policy, {*sources, *plan.files})
-        # An archived plan's open tasks are reported as dropped.
+        # Open tasks in the archive are reported as dropped, or were there before.
         owed = [] if plan.place.archived else owed_tasks(plan.content, newly_done)
         if owed and edits:
             unfinished.append(incomplete(plan, owed, commit))
@@ -62,12 +62,10 @@ def _responsible(branch: Branch, policy: Policy, paths: set[str]) -> str | None:
     return (touching or governed)[-1].id
 
 
-def _dropped(history: History, present: set[Place], *, changes_source: bool) -> Iterator[Finding]:
-    for (place, commit), tasks in _grouped(history.dropped()).items():
-        # A proposal that was never merged, and for which nothing was built, may be withdrawn.
-        if changes_source or place in present or history.was_on_base(place):
-            message = f"{plural(len(tasks), 'open task')} removed from {place.path}"
-            yield finding("plan-tasks-dropped", message, f"put them back; then finish them, or {DEFER}", commit, tasks)
+def _dropped(history: History, edits: Sequence[Edit]) -> Iterator[Finding]:
+    for (place, commit), tasks in _grouped(history.dropped(edits)).items():
+        message = f"{plural(len(tasks), 'open task')} removed from {place.path}"
+        yield finding("plan-tasks-dropped", message, f"put them back; then finish them, or {DEFER}", commit, tasks)
     for (place, commit), tasks in _grouped(history.archived_open()).items():
         message = f"{place.path} was archived with {plural(len(tasks), 'task')} open"
         yield finding("plan-tasks-dropped", message, f"finish and tick them, or {DEFER}", commit, tasks)

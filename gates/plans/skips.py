@@ -7,12 +7,15 @@ from collections.abc import Sequence
 LABEL = r"(?:(?:[a-z#]{0,3}\d[\d.]*[a-z]?[.:)]?|\[(?:p|[a-z]{1,3}\d+)\]|(?:task|step)(?: [\d.]+)?:) +){0,4}"
 
 _DROPPED = (
-    *("deferred", "defer", "postponed", "skipped", "skip", "cancelled", "canceled", "descoped", "out of scope"),
+    *("deferred", "postponed", "skipped", "cancelled", "canceled", "descoped", "out of scope"),
     *("won't do", "n/a", "not applicable", "not needed"),
     *("보류", "연기", "생략", "건너뜀", "해당 없음", "해당없음", "延期", "推迟", "跳过", "スキップ", "見送り"),
 )
 # These waive only an open box: ticked, the task was done after all.
-_LATER = ("post-merge", "post merge", "postmerge", "after merge", "머지 후", "병합 후", "合并后", "マージ後")
+_LATER = (
+    *("post-merge", "post merge", "postmerge", "after merge", "post-deploy", "post-release", "post-archive"),
+    *("머지 후", "병합 후", "合并后", "マージ後"),
+)
 _OPTIONAL = ("optional", "선택", "可选", "任意")
 
 _OPTIONAL_SECTIONS = (
@@ -29,6 +32,7 @@ _SECTION_NOUNS = (
 # Where a note can start, and what must follow its keyword for it to be a note and not the start of a sentence.
 _NOTE_START = r"(?:[(\[（【]|[—–→|]|[-.;>] ) ?"
 _NOTE_END = (
+    r"(?![)\]](?:,| (?:and|or|in|with|when)\b))"
     r"(?:됨|함)? ?(?:$|[)\]）】:：;—–|]|\.(?: |$)|- |\(|, [^,)]+ [^,)]+(?:\)|$)"
     r"|(?<=(?:ed|/a) )(?:to|until|because|since|due to|pending|per|for now|for later|as (?:agreed|discussed))\b)"
 )
@@ -73,7 +77,7 @@ def _plain(text: str) -> str:
 
 
 def _is_note(word: str, text: str) -> bool:
-    # A call such as `it.skip()` and a link's text are not notes.
+    # A call such as skipped() and a link's text are not notes.
     return bool(re.search(rf"(?:^|{_NOTE_START}){re.escape(word)}(?!\(|\]\(){_NOTE_END}", _plain(text)))
 
 

@@ -75,10 +75,30 @@ def test_a_plan_that_bears_the_branch_name_belongs_to_it(repo):
     assert repo.errors("check") == ["plan-incomplete"]
 
 
-def test_a_proposal_may_be_open_and_may_be_withdrawn(feature):
+def test_a_proposal_may_be_open(feature):
     feature.agent_commit({PLAN: OPEN_PLAN})
     assert feature.errors(*RANGE) == []
-    feature.agent_commit({PLAN: None})
+
+
+def test_a_draft_may_be_cut_down_until_work_on_it_starts(feature):
+    feature.agent_commit({PLAN: "- [ ] Schema\n- [ ] Routes\n- [ ] Screens\n"})
+    feature.agent_commit({PLAN: "- [ ] Schema\n- [ ] Routes\n"})
+    assert feature.errors(*RANGE) == []
+    feature.agent_commit({**CODE, PLAN: "- [x] Schema\n"})
+    assert [f["message"] for f in findings(feature, "plan-tasks-dropped")] == [
+        "1 open task removed from docs/plan/refunds"
+    ]
+
+
+def test_a_merged_plan_binds_even_a_branch_without_source(repo):
+    on_main(repo, {PLAN: "- [ ] Schema\n"}).agent_commit({PLAN: None})
+    assert repo.errors(*RANGE) == ["plan-tasks-dropped"]
+
+
+def test_a_ticket_may_be_filed_beside_the_one_that_was_done(feature):
+    feature.agent_commit({**CODE, "backlog/tasks/task-2 - Later.md": "- [ ] #1 Export\n"})
+    assert feature.errors(*RANGE) == ["plan-incomplete"]
+    feature.agent_commit({"backlog/tasks/task-1 - Now.md": DONE_PLAN + "## Definition of Done\n- [ ] Lint, if any\n"})
     assert feature.errors(*RANGE) == []
 
 
@@ -210,6 +230,16 @@ def test_archiving_an_earlier_plan_excuses_no_new_source(repo):
     assert repo.errors(*RANGE) == []
     repo.agent_commit(CODE)
     assert repo.errors(*RANGE) == ["plan-missing"]
+
+
+def test_the_old_archive_may_be_tidied_and_counts_only_when_ticked_in(repo):
+    old, renamed = "docs/plans/completed/old.md", "docs/plans/completed/older.md"
+    on_main(repo, {old: OPEN_PLAN}).agent_commit({old: None, renamed: OPEN_PLAN})
+    assert repo.errors(*RANGE) == []
+    repo.agent_commit({**CODE, renamed: None, old: OPEN_PLAN + "\nA note.\n"})
+    assert repo.errors(*RANGE) == ["plan-missing"]
+    repo.agent_commit({old: DONE_PLAN})
+    assert repo.errors(*RANGE) == []
 
 
 def test_merging_main_brings_in_neither_its_plans_nor_its_drops(repo):

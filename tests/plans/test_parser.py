@@ -164,6 +164,7 @@ def test_skipped(text):
         "Count rows (skipped rows too)",
         "Show the status: skipped",
         "Mark rows as skipped",
+        "Handle empty rows (skipped) and bad ones",
         "Print `(skipped)` after the name",
         "Skip to the next record",
         "Skip empty rows",
