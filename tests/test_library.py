@@ -1,0 +1,41 @@
+import git
+import pytest
+
+import gates
+from tests.sandbox import WEAK_HASH, leak
+
+pytestmark = pytest.mark.usefixtures("in_process")
+
+
+def test_check_takes_a_path_or_a_gitpython_repo(feature):
+    commit = feature.commit({"a.py": WEAK_HASH})
+    with git.Repo(feature.path) as opened:
+        for repo in (feature.path, str(feature.path), opened):
+            report = gates.check(repo, "main..HEAD")
+            assert (report.verdict, report.exit_status) == ("blocked", 1)
+            assert [(finding.rule, finding.commit) for finding in report.findings] == [("CRY-001", commit)]
+
+
+def test_scan_takes_paths_what_is_staged_or_revisions(feature):
+    feature.commit({"a.py": WEAK_HASH})
+    feature.stage({"b.py": leak()})
+    assert [finding.path for finding in gates.scan(feature.path).findings] == ["a.py", "b.py"]
+    assert [finding.path for finding in gates.scan(feature.path, "b.py").findings] == ["b.py"]
+    assert [finding.path for finding in gates.scan(feature.path, staged=True).findings] == ["b.py"]
+    assert [finding.path for finding in gates.scan(feature.path, revisions="HEAD").findings] == ["a.py"]
+    assert gates.scan(feature.path, rules="logging").verdict == "passed"
+
+
+def test_could_not_check_is_raised(repo):
+    with pytest.raises(gates.CannotCheck, match="nowhere"):
+        gates.check(repo.path, "nowhere..HEAD")
+
+
+def test_a_named_repository_wins_over_a_hooks_environment(sandbox, feature, monkeypatch):
+    feature.commit({"a.py": WEAK_HASH})
+    monkeypatch.setenv("GIT_DIR", str(sandbox.repo("other").path / ".git"))
+    assert gates.check(feature.path).verdict == "blocked"
+
+
+def test_parse_plan():
+    assert [task.state for task in gates.parse_plan("- [x] one\n- [ ] two\n").tasks] == ["done", "open"]
