@@ -21,8 +21,8 @@ def trailer_values(message: str, key: str) -> list[str]:
         return []
     lines = message.split("\n")
     start, end = _last_paragraph(lines, "#")
-    block = [line for line in lines[start:end] if not line.startswith("#")]
-    if not _is_trailer_block(block):
+    block = lines[start:end]
+    if not _is_trailer_block(block, "#"):
         return []
     values: list[str] = []
     continues = False
@@ -47,13 +47,15 @@ def restamped(message: str, trailers: Iterable[str], comment: str = "#") -> str:
     lines = [line for at, line in enumerate(lines) if not (subject < at < cut and _key(line) == TRAILER_KEY.lower())]
     added = list(trailers)
     start, end = _last_paragraph(lines, comment)
-    block = [line for line in lines[start:end] if not line.startswith(comment)]
+    block = lines[start:end]
+    has_url = any(_key(line) and line.partition(":")[2].startswith("//") for line in block)
     # A bare URL is a trailer to git 2.39 and prose to later versions, so a block with one is not built upon.
-    if added and (not _is_trailer_block(block) or any(line.partition(":")[2].startswith("//") for line in block)):
+    if added and (has_url or not _is_trailer_block(block, comment)):
         added.insert(0, "")
     if end == 0:  # a subject that opens with the comment character, as `-m "#12 fix"` does
         end = max((at + 1 for at, line in enumerate(lines) if line.strip()), default=0)
-    return "\n".join([*lines[:end], *added, *(lines[end:] or [""])])
+    rest = lines[end:]
+    return "\n".join([*lines[:end], *added, *(rest if any(rest) else [""])])
 
 
 def _key(line: str) -> str | None:
@@ -79,11 +81,13 @@ def _last_paragraph(lines: list[str], comment: str) -> tuple[int, int]:
     return (start if has_subject or (start and lines[0].strip()) else end), end
 
 
-def _is_trailer_block(block: list[str]) -> bool:
+def _is_trailer_block(block: list[str], comment: str) -> bool:
     trailers = prose = 0
     continues = False
     for line in block:
-        if line.startswith(_GITS_OWN) or _key(line):
+        if line.startswith(comment):
+            continues = False
+        elif line.startswith(_GITS_OWN) or _key(line):
             trailers, continues = trailers + 1, True
         elif not (continues and line[0].isspace()):
             prose, continues = prose + 1, False

@@ -34,6 +34,15 @@ def feature(repo):
 
 
 @pytest.fixture
+def hooked(repo):
+    """A repository that has adopted the gates, with their hooks installed and main pushed to a remote."""
+    assert repo.gates("init").returncode == 0
+    repo.commit({}, "Adopt the gates")
+    repo.remote = repo.add_remote()
+    return repo
+
+
+@pytest.fixture
 def in_process(sandbox, monkeypatch):
     """Gives library calls the sandbox's environment in place of this shell's."""
     for name in list(os.environ):

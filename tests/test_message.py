@@ -20,8 +20,10 @@ def as_git_reads(repo, messages):
         for message in messages
     )
     repo.git("fast-import", "--quiet", input=stream)
-    log = repo.git("log", "--reverse", f"--format=<%(trailers:key={TRAILER_KEY},valueonly,unfold,separator=|)>", "messages")
-    return [[value.split() for value in line[1:-1].split("|") if value] for line in log.split("\n")]
+    log = repo.git(
+        "log", "--reverse", f"--format=<%(trailers:key={TRAILER_KEY},valueonly,unfold,separator=|)>", "messages"
+    )
+    return [[value.split() for value in line[1:].split("|") if value] for line in log[:-1].split(">\n")]
 
 
 def test_trailers_are_read_as_git_reads_them(repo):

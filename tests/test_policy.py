@@ -77,7 +77,9 @@ def test_an_empty_policy_is_the_defaults(text):
     assert load(text)._replace(id="defaults") == Policy()
 
 
-BOMB = "a: &a [x, x, x]\n" + "".join(f"{b}: &{b} [{', '.join([f'*{a}'] * 9)}]\n" for a, b in zip("abcdefghijk", "bcdefghijkl", strict=True))
+BOMB = "a: &a [x, x, x]\n" + "".join(
+    f"{b}: &{b} [{', '.join([f'*{a}'] * 9)}]\n" for a, b in zip("abcdefghijk", "bcdefghijkl", strict=True)
+)
 
 
 @pytest.mark.parametrize(
@@ -187,7 +189,9 @@ def test_a_teams_rules_and_protected_paths_apply(repo):
     repo.commit({".gates.yaml": FULL, "rules.config.json": RULE_FILE})
     repo.git("switch", "-qc", "feature")
     layering = "import shop.infrastructure.db\n"
-    repo.agent_commit({"src/domain/a.py": layering, "src/web/a.py": layering, "vault/k.bin": "EMP-123456"}, stamped=False)
+    repo.agent_commit(
+        {"src/domain/a.py": layering, "src/web/a.py": layering, "vault/k.bin": "EMP-123456"}, stamped=False
+    )
     report = repo.report("check")
     assert {(f["rule"], f["path"]) for f in report["findings"] if f["gate"] != "trailer"} == {
         ("ARCH-001", "src/domain/a.py"),

@@ -19,15 +19,21 @@ _ENVIRONMENT = {
 _OPTIONS = ("-c", "core.useReplaceRefs=false", "-c", "core.fsmonitor=false", "-c", "advice.graftFileDeprecated=false")
 
 MISSING_OBJECT_REMEDY = "fetch what this clone lacks with `git fetch --refetch --no-filter`; `git fsck` shows damage"
-_MISSING_OBJECT_SIGNS = ("bad object", "bad tree", "unable to read", "could not read", "missing", "corrupt", "promisor")
+_REMEDIES = (
+    (("bad revision", "unknown revision", "invalid revision range"), "check the name, or run `git fetch`"),
+    (
+        ("bad object", "bad tree", "unable to read", "could not read", "missing", "corrupt", "promisor"),
+        MISSING_OBJECT_REMEDY,
+    ),
+)
 
 
 class GitFailed(CannotCheck):
     def __init__(self, command: str, status: int | None, complaint: bytes) -> None:
         said = complaint.decode(errors="replace").strip()
         ending = f"was killed by signal {-status}" if status and status < 0 else f"exited with status {status}"
-        damaged = any(sign in said.lower() for sign in _MISSING_OBJECT_SIGNS)
-        super().__init__(f"git {command} {ending}" + (f": {said}" if said else ""), MISSING_OBJECT_REMEDY * damaged)
+        remedy = next((remedy for signs, remedy in _REMEDIES if any(sign in said.lower() for sign in signs)), "")
+        super().__init__(f"git {command} {ending}" + (f": {said}" if said else ""), remedy)
 
 
 class GarbledOutput(CannotCheck):

@@ -32,7 +32,9 @@ def blocked_paths(repo, *arguments):
 
 def test_the_default_protected_files():
     protected = ".env api/.env.production .ENV tls/server.pem a.key id_rsa k/id_ed25519_work secrets.yaml"
-    protected += " credentials.json secrets.prod.yml config/secrets/db.txt deploy/keys/ci .ssh/config certificates/a.crt"
+    protected += (
+        " credentials.json secrets.prod.yml config/secrets/db.txt deploy/keys/ci .ssh/config certificates/a.crt"
+    )
     free = ".env.example .env.local.sample .env.template secrets.py credentials.ts docs/secrets.md id_rsa.pub"
     free += " .envrc src/env.ts keyboard.keymap src/certificates/issue.py secrets.example.yaml"
     protection = Protection(Policy())
@@ -40,7 +42,9 @@ def test_the_default_protected_files():
 
 
 def test_an_agent_may_not_add_edit_or_delete_one_and_a_person_may(repo):
-    repo.commit({".env": "A=1", "b.pem": "x", ".gates.yaml": "paths: {protect: [infra/], allow: [test.pem, .gates.yaml]}"})
+    repo.commit(
+        {".env": "A=1", "b.pem": "x", ".gates.yaml": "paths: {protect: [infra/], allow: [test.pem, .gates.yaml]}"}
+    )
     edit = {".env": "A=2", "b.pem": None, "infra/a.tf": "", "test.pem": "x", ".gates.yaml": ""}
     repo.git("switch", "-qc", "person")
     repo.commit(edit)
@@ -82,7 +86,9 @@ def test_in_a_shared_file_only_the_gates_own_entry_counts(path, text, old, new, 
 def test_an_agent_may_bump_another_hook_but_not_remove_the_gates(repo):
     repo.commit({".gates.yaml": "", ".pre-commit-config.yaml": PRE_COMMIT, ".github/workflows/ci.yml": WORKFLOW})
     repo.git("switch", "-qc", "feature")
-    repo.agent_commit({".pre-commit-config.yaml": PRE_COMMIT.replace("v1", "v2"), ".github/workflows/docs.yml": "on: push"})
+    repo.agent_commit(
+        {".pre-commit-config.yaml": PRE_COMMIT.replace("v1", "v2"), ".github/workflows/docs.yml": "on: push"}
+    )
     assert repo.errors("check") == []
     repo.agent_commit({".github/workflows/ci.yml": None})
     assert blocked_paths(repo) == [".github/workflows/ci.yml"]

@@ -74,7 +74,9 @@ def test_what_the_policy_allows_or_excludes_is_reported_as_such(repo):
     repo.agent_commit({"cache/a.py": WEAK_HASH, "vendor/a.py": leak()})
     report = repo.report("scan", "--range", "HEAD~1..HEAD")
     assert report["findings"] == []
-    assert [(entry["rule"], entry["by"], entry["reason"]) for entry in report["waived"]] == [("CRY-001", "policy", "keys")]
+    assert [(entry["rule"], entry["by"], entry["reason"]) for entry in report["waived"]] == [
+        ("CRY-001", "policy", "keys")
+    ]
     assert report["skipped"] == [{"path": "vendor/a.py", "reason": "excluded by the policy"}]
 
 
@@ -170,7 +172,11 @@ def test_revisions_are_as_for_rev_list(feature):
     feature.commit({"notes.md": "one"})
     feature.git("switch", "-qc", "other", "main")
     feature.commit({"b.py": WEAK_HASH.replace("md5", "sha1")})
-    assert scanned(feature, "--range=--all") == scanned(feature, "--range", "feature...other") == [("a.py", 3), ("b.py", 3)]
+    assert (
+        scanned(feature, "--range=--all")
+        == scanned(feature, "--range", "feature...other")
+        == [("a.py", 3), ("b.py", 3)]
+    )
     assert scanned(feature, "--range", "feature", "^main") == [("a.py", 3)]
     assert feature.gates("scan", "--range", "").returncode == 2
 

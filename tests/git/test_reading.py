@@ -11,7 +11,9 @@ def found(repo, *arguments, **options):
     return [(finding["path"], finding["commit"]) for finding in repo.report(*arguments, **options)["findings"]]
 
 
-@pytest.mark.parametrize("name", ["결제.py", "a b\t\"c\".py", "new\nline.py", "-rf.py", ":(top)*.py", os.fsdecode(b"\xff.py")])
+@pytest.mark.parametrize(
+    "name", ["결제.py", 'a b\t"c".py', "new\nline.py", "-rf.py", ":(top)*.py", os.fsdecode(b"\xff.py")]
+)
 def test_any_file_name(feature, name):
     feature.stage({name: leak()})
     assert found(feature, "scan", "--staged") == found(feature, "scan") == [(name, None)]
@@ -28,7 +30,9 @@ def test_the_index_is_scanned_and_not_the_disk(repo):
 
 
 def test_attributes_and_settings_hide_nothing(feature):
-    settings = "diff.noprefix=true diff.renames=copies diff.relative=true color.ui=always core.abbrev=4 diff.external=true"
+    settings = (
+        "diff.noprefix=true diff.renames=copies diff.relative=true color.ui=always core.abbrev=4 diff.external=true"
+    )
     settings += " core.bigFileThreshold=1 diff.default.binary=true log.showSignature=true log.showRoot=false"
     settings += " format.pretty=oneline i18n.logOutputEncoding=UTF-16 diff.ignoreSubmodules=all core.quotepath=true"
     feature.stage({".gitattributes": "*.py -diff\n", "a.py": leak(), "sub/keep.md": ""})
