@@ -65,10 +65,7 @@ def run_scan(
     revisions: Sequence[str],
     categories: Collection[str],
     least: Severity,
-    action: str = "scan",
-    agent: str | None = None,
 ) -> Report:
-    """`action` and `agent` are what the audit trail calls this run, and who asked for it."""
     if bool(targets) + staged + bool(revisions) > 1:
         raise CannotCheck("paths, what is staged and a range cannot be scanned together", "give one of them")
     try:
@@ -79,16 +76,16 @@ def run_scan(
         repository = None
 
     def run() -> Report:
-        return _scanned(_scan_case(repository, folder, targets, staged, revisions), categories, least)
+        return judge_scan(_scan_case(repository, folder, targets, staged, revisions), categories, least)
 
     if repository is None:
         return run()
     with repository:
         label = " ".join([*targets, *revisions]) or ("staged changes" if staged else ".")
-        return audited(repository, action, label, run, agent, only=sorted(categories))
+        return audited(repository, "scan", label, run, only=sorted(categories))
 
 
-def _scanned(case: Case, categories: Collection[str], least: Severity) -> Report:
+def judge_scan(case: Case, categories: Collection[str], least: Severity) -> Report:
     from gates.checks import scan as scan_gate
 
     if case.notes:

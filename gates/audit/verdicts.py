@@ -20,7 +20,10 @@ def audited(
     agent: str | None = None,
     **details: Value,
 ) -> Report:
-    """What `run` returns or raises, once it is recorded. `label` names the target of a run that gives no report."""
+    """What `run` returns or raises, once it is recorded and named after its repository.
+
+    `label` is the target of a run that gives no report.
+    """
     if agent is None and (shell := shell_mark(os.environ)):
         agent = shell[0]
     try:
@@ -30,7 +33,7 @@ def audited(
         record(repository.common_dir, None, "verdict", action, label, "error", agent, reason=cause, **details)
         raise
     _record_verdict(repository, action, report, agent, details)
-    return report
+    return report._replace(repository=os.path.basename(repository.root))
 
 
 def _record_verdict(
