@@ -11,3 +11,11 @@ MAX_FINDINGS_SHOWN = 200  # in text; JSON lists them all
 MAX_AUDIT_TEXT = 500  # characters of one value in the audit trail; the rest is cut
 MAX_AUDIT_ITEMS = 20  # of one list there
 MAX_AUDIT_FAULTS = 50  # that `gates audit --verify` lists; it counts them all
+
+MAX_GUARD_PAYLOAD_BYTES = 64 * MEBIBYTE
+MAX_SHELL_DEPTH = 60  # substitutions, groups and wrappers inside one another
+MAX_SHELL_STEPS = 20_000  # commands, with loops and functions followed
+MAX_SHELL_WORD = 16 * MEBIBYTE  # a longer expansion counts as unknown
+MAX_BRIEFING_CHARACTERS = 4_000
+MAX_REMINDERS_IN_A_ROW = 3
+MAX_AFTER_EDIT_SECONDS = 20  # for each hook in guard.after_edit

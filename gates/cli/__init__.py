@@ -15,6 +15,7 @@ COMMANDS = {
     "who": "tell which commits are an agent's, and by which mark",
     "plan": "start a plan, or show progress",
     "audit": "show or verify the audit trail",
+    "guard": "run as a coding agent's hook",
     "hook": "run as one of git's hooks",
 }
 

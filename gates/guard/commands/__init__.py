@@ -1,0 +1,1 @@
+"""What shell commands do, program by program."""
