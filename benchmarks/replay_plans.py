@@ -18,7 +18,7 @@ from gates.checks.runner import judge
 from gates.git import Repository
 from gates.git.history import list_commits
 from gates.model import Commit, Report
-from gates.plans.catalog import plan_files
+from gates.plans.written import plan_files
 from gates.policy import Policy
 from gates.report import render
 

@@ -1,15 +1,14 @@
 """The plans of a tree, and those that belong to a branch."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from gates.model import Branch, FileChange, PlanProgress, Tree
-from gates.plans.layouts import Place, locate, names_branch
+from gates.model import Branch, PlanProgress, Tree
+from gates.plans.layouts import Place, names_branch
 from gates.plans.parser import Plan, parse_plan
+from gates.plans.written import plan_at, written_places
 from gates.policy.model import Policy
 from gates.text import decode
-
-_NATIVE_FILES = ("plan.md", "checklist.md")
 
 
 class StoredPlan(NamedTuple):
@@ -32,23 +31,12 @@ class StoredPlan(NamedTuple):
         return self.place.layout.boxes == "required"
 
 
-def plan_at(path: str, policy: Policy) -> Place | None:
-    """The plan that a path belongs to."""
-    return locate(path, policy.plan_layouts)
-
-
 def read_file(path: str, data: bytes, policy: Policy) -> Plan:
     place = plan_at(path, policy)
     if place and place.layout.boxes == "unused":
         return Plan()
     optional_sections = policy.plan_optional_sections + (place.layout.optional_sections if place else ())
     return parse_plan(decode(data), optional_sections, path)
-
-
-def plan_files(files: Iterable[FileChange], policy: Policy) -> Iterator[tuple[FileChange, Place]]:
-    for file in files:
-        if file.kind == "file" and (place := plan_at(file.path, policy)):
-            yield file, place
 
 
 def active_places(paths: Iterable[str], policy: Policy) -> dict[Place, list[str]]:
@@ -67,7 +55,7 @@ def plans_of_tree(tree: Tree, policy: Policy) -> list[StoredPlan]:
 
 def plans_of_branch(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPlan]:
     """Those that the branch adds or edits, or that bear its name. With no remote, failing those, any open one."""
-    plans = written_plans(branch, tip, policy)
+    plans = _written_plans(branch, tip, policy)
     if any(plan.content.done for plan in plans):
         # Beside the work that was done, a ticket with no tick has only been filed or groomed.
         plans = [plan for plan in plans if plan.content.done or not plan.place.layout.tickets]
@@ -80,38 +68,12 @@ def plans_of_branch(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPla
     return plans
 
 
-def has_plan(branch: Branch, tip: Tree, policy: Policy) -> bool:
-    """Whether a plan with something in it belongs to the branch. Lists the tree only if the branch wrote none."""
-    return any(not plan.is_empty for plan in written_plans(branch, tip, policy)) or any(
-        not plan.is_empty for plan in plans_of_branch(branch, tip, policy)
-    )
-
-
-def written_plans(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPlan]:
-    """The plans that the branch adds or edits. To move one is neither."""
-    changed = list(plan_files(branch.files, policy))
-    inherited = reviewed_paths(branch)
-    earlier = {blob for file, _ in changed if file.new in (None, *file.old) for blob in file.old}
-    written: dict[Place, list[str]] = {}
-    for file, place in changed:
-        if file.new and file.new not in earlier and file.path not in inherited:
-            written.setdefault(place, []).append(file.path)
-    for place, paths in written.items():
-        if place.layout.tool == "native":
-            present = {path.rpartition("/")[2].lower() for path in paths}
-            paths += [f"{place.path}/{name}" for name in _NATIVE_FILES if name not in present]
+def _written_plans(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPlan]:
+    written = written_places(branch, policy)
     # What was in the archive already is history, unless the branch ticks in it.
     archived = {place: paths for place, paths in written.items() if place.archived}
     ticks = {plan.place: plan.content.done for plan in read_plans(archived, branch.base, policy)} if branch.base else {}
     return [plan for plan in read_plans(written, tip, policy) if plan.content.done > ticks.get(plan.place, -1)]
-
-
-def reviewed_paths(branch: Branch) -> set[str]:
-    """What the branch differs in only because it holds commits that have passed review."""
-    reviewed = {file.path for commit in branch.commits if commit.reviewed for file in commit.files}
-    if not reviewed:
-        return reviewed
-    return reviewed - {file.path for commit in branch.commits if not commit.reviewed for file in commit.files}
 
 
 def read_plans(places: Mapping[Place, list[str]], tree: Tree, policy: Policy) -> list[StoredPlan]:

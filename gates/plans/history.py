@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from gates.model import Blobs, Branch, Commit, FileChange, Task
-from gates.plans.catalog import StoredPlan, plan_files, read_file, reviewed_paths
+from gates.plans.catalog import StoredPlan, read_file
 from gates.plans.layouts import Place
 from gates.plans.matching import match_tasks, same_tasks
 from gates.plans.scaffold import PLACEHOLDER
 from gates.plans.source import Edit, is_governed
+from gates.plans.written import changed_plan_files, plan_files
 from gates.policy.model import Policy
 
 
@@ -24,8 +25,7 @@ class History:
     def __init__(self, branch: Branch, blobs: Blobs, policy: Policy) -> None:
         self._branch, self._blobs, self._policy = branch, blobs, policy
         self._parsed: dict[tuple[str, str], tuple[Task, ...]] = {}
-        inherited = reviewed_paths(branch)
-        self._net = [(file, place) for file, place in plan_files(branch.files, policy) if file.path not in inherited]
+        self._net = changed_plan_files(branch, policy)
 
     def newly_done(self, plans: Sequence[StoredPlan]) -> set[Task]:
         """The tasks of these plans that are ticked now and were not at the merge base."""
@@ -56,22 +56,18 @@ class History:
         return lost
 
     def archived_open(self) -> list[Dropped]:
-        """The open tasks of the plans that a governed commit put in the archive."""
+        """The open tasks that a governed commit put in an archive."""
         history = {task.text for file, place in self._net if place.archived for task in self._before(file)}
-        archivers = {
-            file.path: commit
-            for commit in self._branch.commits
-            for file in commit.files
-            if not file.old and len(commit.parents) < 2
-        }
-        return [
-            Dropped(task, archivers[file.path].id, place)
-            for file, place in self._net
-            if file.new and place.archived and not file.old
-            if file.path in archivers and is_governed(archivers[file.path], self._policy)
-            for task in self._tasks(file.path, file.new)
-            if task.state == "open" and task.text not in history
-        ]
+        dropped: list[Dropped] = []
+        for file, place in self._net:
+            if not (file.new and place.archived):
+                continue
+            tasks = [t for t in self._tasks(file.path, file.new) if t.state == "open" and t.text not in history]
+            writers = [c for c in self._branch.commits if tasks and any(f.path == file.path for f in c.files)]
+            # Whoever archived it answers for it; for a file that was there before, whoever wrote in it last.
+            if writers and is_governed(writer := writers[-1 if file.old else 0], self._policy):
+                dropped += (Dropped(task, writer.id, place) for task in tasks)
+        return dropped
 
     def _was_on_base(self, place: Place) -> bool:
         return any(file.old and other == place for file, other in self._net)

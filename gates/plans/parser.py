@@ -107,6 +107,7 @@ class _Reader:
         self._sections: list[_Section] = []
         self._phase: _Section | None = None
         self._optional = False
+        self._last_column = 0  # of the last box
         self._phase_item: tuple[int, str] | None = None  # a list item that names a phase: its column and title
 
     def read(self, number: int, line: str, underlined: int | None, in_table: bool) -> None:
@@ -132,14 +133,17 @@ class _Reader:
         if self._phase_item and column <= self._phase_item[0] and (is_item or box):
             self._phase_item = None
 
-        title = box[1] if box else rest if is_item and not first[0].isdigit() and rest[0] != "단" else whole
+        title = box[1] if box else whole
         if level:
             self._enter(number, level, title)
         elif not (box or is_item or column) and _is_label(whole, wrapping=self.wrapping):
             self._enter(number, _LABEL_LEVEL, title)
         elif (box or is_item) and phase_number(title):
             self._phase_item = self._phase_item or (column, _clean(title))
+        elif box and column > self._last_column and self.boxes and not self._phase_item:
+            self._adopt_parent(title)
         if box:
+            self._last_column = column
             self._add_box(number, markers, *box, names_phase=bool(level))
             self.wrapping = bool(markers) and not level
         elif self.wrapping and not is_item:
@@ -148,6 +152,18 @@ class _Reader:
             self.wrapping = False
         if not box:
             self._read_statement(number, whole, is_heading=bool(level))
+
+    def _adopt_parent(self, text: str) -> None:
+        """Where no heading names a phase, "2. Parser" is one once "2.1 Tokens" stands under it, as in Kiro."""
+        parent = self.boxes[-1].words[0]
+        number = text.lstrip("\\* ").partition(".")[0]
+        if (
+            number.isdigit()
+            and parent.startswith((f"{number}. ", f"{number}.0 "))
+            and not (self._phase and self._phase.rank)
+        ):
+            self._phase_item = (self._last_column, _clean(parent))
+            self.boxes[-1] = self.boxes[-1]._replace(phase=_clean(parent))
 
     def _add_box(self, number: int, markers: str, mark: str, text: str, *, names_phase: bool = False) -> None:
         # Kiro puts a star after the box of an optional task. Glued to a word, a star starts emphasis.
@@ -174,7 +190,7 @@ class _Reader:
         # The row's words stand for a box that has none. A row of many boxes must not multiply a long text.
         others = " | ".join(cell for position, cell in enumerate(cells) if cell and position not in boxes)
         for mark, text in boxes.values():
-            self._add_box(number, "", mark, text or (others if len(boxes) < 10 else others[:80]))
+            self._add_box(number, "", mark, text or (others if len(boxes) <= 20 else ""))
 
     def _read_statement(self, number: int, text: str, *, is_heading: bool) -> None:
         key, _, value = text.lower().partition(":")
@@ -257,4 +273,4 @@ def _is_label(text: str, *, wrapping: bool) -> bool:
 
 
 def _clean(title: str) -> str:
-    return title.replace("**", "").strip("#:_ ")
+    return title.replace("**", "").strip("#:_-*+ ")

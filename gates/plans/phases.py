@@ -4,9 +4,11 @@ import re
 
 # A plan's own word for its phases. Other numbered headings ("2. Storage", "Task 3") serve where it has none.
 _WORDS = ("phase", "stage", "milestone", "wave", "fase", "étape", "этап", "фаза", "フェーズ", "阶段", "階段", "단계")
-_NUMBER = r"\d{1,4}(?:\.\d{1,4}){0,3}[a-z]?\b|[ivx]{1,4}\b|[a-z]\b|[一二三四五六七八九十]+"
+# A letter must end the name, or "Stage a release" would be a phase.
+_LETTER = r"(?<= )(?:[ivx]{1,4}|[a-z])(?=$| ?[^\w\s/]| complete| done)"
+_NUMBER = rf"\d{{1,4}}(?:\.\d{{1,4}}){{0,3}}[a-z]?(?![\da-z])|{_LETTER}|[一二三四五六七八九十]+"
 _NUMBER_FIRST = r"[第제]? ?(\d+|[一二三四五六七八九十]+) ?(?:단계|阶段|階段)"
-_PHASE = rf"[\W_]*(?:[\d.]{{1,9}} )?(?:(?:{'|'.join(_WORDS)}) ?({_NUMBER})|{_NUMBER_FIRST})"
+_PHASE = rf"[\W_]*(?:[\d.]{{1,9}} )?(?:(?:{'|'.join(_WORDS)})[ _-]?({_NUMBER})|{_NUMBER_FIRST})"
 _STEPS = ("task", "step", "chunk", "part", "iteration", "sprint")
 
 _COMPLETE = ("complete", "completed", "done", "finished", "완료", "완료됨", "完成", "已完成", "完了")

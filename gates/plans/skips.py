@@ -54,7 +54,7 @@ def is_optional_section(title: str, more: Sequence[str]) -> bool:
     title = title.lower()
     if not any(word in title for word in (*_OPTIONAL_SECTIONS, *map(str.lower, more))):
         return False
-    parts = [_bare(part) for part in re.split(r"[()\[\]（）:：—–/]| - ", title)]
+    parts = [_bare(part) for part in re.split(r"[()\[\]（）:：—–]| - ", title)]
     if any(_bare(heading.lower()) in (_bare(title), *parts) for heading in more):
         return True
     return any(

@@ -242,6 +242,13 @@ def test_the_old_archive_may_be_tidied_and_counts_only_when_ticked_in(repo):
     assert repo.errors(*RANGE) == []
 
 
+def test_the_old_archive_is_no_place_for_an_open_task(repo):
+    old = "docs/plans/completed/old.md"
+    on_main(repo, {old: "- [x] Ship it\n", PLAN: OPEN_PLAN})
+    repo.agent_commit({**CODE, PLAN: "- [x] Add the endpoint\n", old: "- [x] Ship it\n- [ ] Retry on time-out\n"})
+    assert repo.errors(*RANGE) == ["plan-tasks-dropped"]
+
+
 def test_merging_main_brings_in_neither_its_plans_nor_its_drops(repo):
     padding = "\n".join(["", *"abcdefgh", ""])
     on_main(repo, {PLAN: "- [ ] Old idea\n" + padding + OPEN_PLAN})

@@ -26,7 +26,8 @@ def test_a_commit_needs_a_plan_with_tasks_and_a_push_a_finished_one(hooked):
     hooked.add_remote()
     hooked.git("switch", "-qc", "feature")
     assert "plan-missing" in commit(hooked, {"src/a.py": SOURCE}).output
-    assert "plan-empty" in commit(hooked, {PLAN: "# Refunds\n"}).output
+    for empty in ("# Refunds\n", "<!--\n- [ ] a\n-->\n", "```\n- [ ] a\n```\n", "- [ ] a (deferred)\n"):
+        assert "plan-empty" in commit(hooked, {PLAN: empty}).output
     assert commit(hooked, {PLAN: OPEN_PLAN}).returncode == 0
     assert "plan-incomplete" in push(hooked).output
     assert commit(hooked, {PLAN: DONE_PLAN}).returncode == 0

@@ -21,6 +21,20 @@ def test_a_task_has_its_line_text_state_and_phase():
 
 
 @pytest.mark.parametrize(
+    ("text", "phases"),
+    [
+        ("# Title\n- [ ] Stage a release", [None]),
+        ("## Work\n### Phase B: Screens\n#### Task 1\n- [ ] a", ["Phase B: Screens"]),
+        ("**Phase 1**\n- [x] a\n**Phase 2**\n- [ ] b", ["Phase 1", "Phase 2"]),
+        ("- 1단계: 설계\n  - [x] a\n- [ ] b", ["1단계: 설계", None]),
+        ("- [ ] 1. Parser\n  - [x] 1.1 a\n  - [ ]* 1.2 b\n- [ ] 2. Guide", ["1. Parser"] * 3 + [None]),
+    ],
+)
+def test_phases(text, phases):
+    assert [task.phase for task in parse_plan(text).tasks] == phases
+
+
+@pytest.mark.parametrize(
     "line",
     [
         "- [ ]",
