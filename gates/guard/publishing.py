@@ -105,7 +105,7 @@ def _commit(
             forced = not tracked_only and taker.options.has("-f --force")
             found = status(start_status(repository.git, taker.command.folder, taker.options.operands, ignored=forced))
             new = [entry for entry in entries if entry in found]
-            entries: list[Entry] = [] if taker is git and _is_partial(git) else entries
+            entries = [] if taker is git and _is_partial(git) else entries
             entries += [entry for entry in found if entry.state != "??" or not tracked_only or entry in new]
     pending = pending_commit(repository, (session.call.client, "guard"), _message(workspace, git))
     blobs = Overlay(repository.root, repository.objects)
