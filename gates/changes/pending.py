@@ -36,8 +36,7 @@ def pending_commit(repository: Repository, shell: Mark | None, message: str = ""
 
 
 def _staged_against(repository: Repository, commits: Sequence[str]) -> list[tuple[FileChange, ...]]:
-    calls = [diffs.start_staged_diff(repository.git, commit) for commit in commits or [repository.empty_tree]]
-    return [diffs.staged_diff(call) for call in calls]
+    return diffs.staged_diffs(repository.git, commits or [repository.empty_tree])
 
 
 def _differing_from_all(sides: list[tuple[FileChange, ...]]) -> tuple[FileChange, ...]:

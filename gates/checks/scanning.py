@@ -68,10 +68,21 @@ def _in_workers(scanner: Scanner, blobs: Blobs, batches: list[Sequence[Text]], c
 
 def _start_worker(scanner: Scanner, blobs: Blobs) -> None:
     import signal
+    import threading
 
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
     _worker = scanner, blobs.reopened()
+
+
+def _leave_with_parent() -> None:
+    """A worker that outlived a killed parent would hold its output open, and whoever reads that would hang."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _work(texts: Sequence[Text]) -> list[Outcome]:

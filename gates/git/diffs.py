@@ -54,15 +54,17 @@ def commit_diffs(call: Call, commits: Sequence[str]) -> list[tuple[FileChange, .
     return diffs
 
 
-def start_staged_diff(git: Git, against: str) -> Call:
-    # GIT_INDEX_FILE is inherited, so this is right under `commit -a` and `commit PATH` too.
-    return git.start("diff-index", "--cached", "--exit-code", "--ita-invisible-in-index", *RAW, against, "--")
-
-
-def staged_diff(call: Call) -> tuple[FileChange, ...]:
-    fields = call.records("\0", accept=(0, 1))
-    if len(fields) % 2 or (call.process.returncode and not fields):
-        raise GarbledOutput("diff-index")
-    # An unmerged path has no staged content yet, and git refuses to commit until it has.
-    pairs = zip(fields[::2], fields[1::2], strict=True)
-    return tuple(parse_record(record, path) for record, path in pairs if not record.endswith("U"))
+def staged_diffs(git: Git, commits: Sequence[str]) -> list[tuple[FileChange, ...]]:
+    """How the index differs from each commit. GIT_INDEX_FILE is inherited, so `commit -a` and `commit PATH` hold."""
+    staged = ("diff-index", "--cached", "--ita-invisible-in-index", *RAW)
+    diffs = []
+    for commit, call in [(commit, git.start(*staged, commit, "--")) for commit in commits]:
+        fields = call.records("\0")
+        if len(fields) % 2:
+            raise GarbledOutput("diff-index")
+        if not fields:  # an empty change passes, so take git's word for one twice
+            git.start(*staged, "--quiet", commit, "--").output()
+        # An unmerged path has no staged content yet, and git refuses to commit until it has.
+        pairs = zip(fields[::2], fields[1::2], strict=True)
+        diffs.append(tuple(parse_record(record, path) for record, path in pairs if not record.endswith("U")))
+    return diffs

@@ -117,6 +117,8 @@ class GitTree:
                     description, _, path = entry.partition("\t")
                     _mode, kind, blob = description.split()
                     files[path] = blob if kind == "blob" else None
+                if not files and self._objects.read(f"{self._commit}^{{tree}}"):
+                    raise GarbledOutput("ls-tree")
             self._files = {path: blob for path, blob in (files | self._pending).items() if blob}
         return self._files
 

@@ -73,8 +73,12 @@ class Repository:
     def refs(self) -> list[Ref]:
         """Local and remote-tracking branches."""
         fields = "--format=%(refname) %(objectname) %(symref)"
-        lines = self.git.start("for-each-ref", fields, "refs/heads", "refs/remotes").records()
-        return [Ref(*line.split(" ")) for line in lines]
+        lines = self.git.start("for-each-ref", fields, "--sort=HEAD", "refs/heads", "refs/remotes").records()
+        refs = [Ref(*line.split(" ")) for line in lines]
+        # The current branch is sorted last, so that a listing cut short lacks it.
+        if self.head and self.branch and not any(ref.commit == self.head for ref in refs):
+            raise GarbledOutput("for-each-ref")
+        return refs
 
     def tree(self, commit: str | None) -> GitTree:
         return GitTree(self.objects, commit)
@@ -92,7 +96,9 @@ class Repository:
 
     def ends_of(self, revisions: Sequence[str]) -> tuple[list[str], list[str]]:
         """The commits that `rev-list` arguments start from, and those that they exclude."""
-        ids = self.git.start("rev-parse", "--revs-only", "--no-flags", *revisions).records()
+        ids = self.git.start("rev-parse", "--revs-only", "--no-flags", *revisions, self.empty_tree).records()
+        if ids[-1:] != [self.empty_tree]:  # it only marks the end
+            raise GarbledOutput("rev-parse")
         tips = [found for name in ids if not name.startswith("^") and (found := self.find_commit(name))]
         return tips, [self.commit(name[1:]) for name in ids if name.startswith("^")]
 
@@ -115,7 +121,13 @@ class Repository:
 
     def commits_in(self, revisions: Sequence[str]) -> set[str]:
         # Through standard input, since a push can name more refs than a command line holds.
-        return set(self.git.start("rev-list", "--stdin").records(stdin="".join(f"{r}\n" for r in revisions).encode()))
+        request = "".join(f"{revision}\n" for revision in revisions).encode()
+        listing, count = self.git.start("rev-list", "--stdin"), self.git.start("rev-list", "--stdin", "--count")
+        commits = set(listing.records(stdin=request))
+        # What is not listed goes unjudged, so the listing must be whole.
+        if count.records(stdin=request) != [str(len(commits))]:
+            raise GarbledOutput("rev-list")
+        return commits
 
     def merge_heads(self) -> list[str]:
         """The other parents of a merge that is under way."""
