@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 from gates.changes.case import Case
-from gates.changes.files import Folder, FolderTree, files_case
-from gates.git.status import Entry
-from gates.model import Blobs, Branch, FileChange, Tree
+from gates.model import Blobs, Branch, Change, Commit, FileChange, Tree
 from gates.policy import Policy
+
+if TYPE_CHECKING:
+    from gates.git.status import Entry
 
 _ON_DISK, _GIVEN = "disk:", "given:"
 
@@ -17,20 +19,22 @@ class Overlay:
     """`Blobs` that are on disk or in memory, beside those that git has."""
 
     def __init__(self, root: str, stored: Blobs | None = None) -> None:
-        self._disk = Folder(root)
-        self._stored = stored or self._disk
+        self._root = root
+        self._stored = stored
         self._given: dict[str, bytes] = {}
 
     def read(self, blob: str) -> bytes:
         if blob.startswith(_ON_DISK):
-            return self._disk.read(blob.removeprefix(_ON_DISK))
-        return self._given[blob] if blob.startswith(_GIVEN) else self._stored.read(blob)
+            from gates.changes.files import Folder
+
+            return Folder(self._root).read(blob.removeprefix(_ON_DISK))
+        return self._stored.read(blob) if self._stored and not blob.startswith(_GIVEN) else self._given[blob]
 
     def stream(self, blobs: Sequence[str]) -> Iterator[bytes]:
         return map(self.read, blobs)
 
     def reopened(self) -> "Overlay":
-        again = Overlay(self._disk.root, self._stored.reopened())
+        again = Overlay(self._root, self._stored and self._stored.reopened())
         again._given = self._given
         return again
 
@@ -38,11 +42,11 @@ class Overlay:
         blobs = {content: self._keep(content) for content in (old, new) if content is not None}
         return FileChange(path, None if new is None else blobs[new], () if old is None else (blobs[old],))
 
-    def on_disk(self, entries: Iterable[Entry]) -> list[FileChange]:
+    def on_disk(self, entries: Iterable["Entry"]) -> list[FileChange]:
         """What `git add` would stage for these entries. A link or a nested repository has no content to judge."""
         files = []
         for entry in entries:
-            path, old = os.path.join(self._disk.root, entry.path), (entry.staged,) if entry.staged else ()
+            path, old = os.path.join(self._root, entry.path), (entry.staged,) if entry.staged else ()
             if entry.state[1] == ".":
                 files.append(FileChange(entry.path, entry.staged, old))
             elif not os.path.lexists(path):
@@ -58,19 +62,20 @@ class Overlay:
 
 
 class _OverlaidTree:
-    def __init__(self, tree: Tree, files: Iterable[FileChange], blobs: Blobs) -> None:
+    def __init__(self, tree: Tree | None, files: Iterable[FileChange], blobs: Blobs) -> None:
         self._tree = tree
         self._blobs = blobs
         self._changed = {file.path: file.new for file in files}
 
     def read(self, path: str) -> bytes | None:
         if path not in self._changed:
-            return self._tree.read(path)
+            return self._tree.read(path) if self._tree else None
         blob = self._changed[path]
         return None if blob is None else self._blobs.read(blob)
 
     def files(self) -> Mapping[str, str]:
-        return {path: blob for path, blob in {**self._tree.files(), **self._changed}.items() if blob}
+        files = {**(self._tree.files() if self._tree else {}), **self._changed}
+        return {path: blob for path, blob in files.items() if blob}
 
 
 def overlaid(pending: Case, files: Sequence[FileChange], blobs: Overlay, *, only: bool = False) -> Case:
@@ -93,8 +98,9 @@ def edits(root: str, versions: Mapping[str, tuple[bytes | None, bytes | None]], 
     """An agent's edits by themselves, from each path's content before and after."""
     blobs = Overlay(root)
     files = [blobs.change(path, old, new) for path, (old, new) in versions.items()]
-    case = files_case("the edit", files, blobs, FolderTree(Folder(root)), policy)
-    return case._replace(change=case.change._replace(commits=(case.change.commits[0]._replace(agent=agent),)))
+    commit = Commit(None, (), "", "", 0, "", tuple(files), agent)
+    branch, tip = Branch(None, (commit,), commit.files, None), _OverlaidTree(None, files, blobs)
+    return Case(Change("commit", "the edit", (commit,), blobs, tip, lambda: branch, lambda _: {}), policy)
 
 
 def _followed_by(earlier: Iterable[FileChange], later: Iterable[FileChange]) -> tuple[FileChange, ...]:

@@ -1,3 +1,4 @@
+import gc
 import json
 import sys
 from argparse import ArgumentParser, Namespace
@@ -13,6 +14,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     """Always 0, with any denial in the reply: another status then means that the guard itself did not start."""
+    gc.disable()  # the process is over in a moment, and collecting would be a tenth of it
     from gates.guard.dispatch import respond
 
     reply, notice = respond(arguments.client, sys.stdin.buffer.read(MAX_GUARD_PAYLOAD_BYTES + 1))
@@ -20,4 +22,5 @@ def run(arguments: Namespace) -> int:
         print(json.dumps(reply))
     if notice:
         print(notice, file=sys.stderr)
+    gc.freeze()  # nor is there any need to on the way out
     return 0

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 
 from gates.guard.actions import actions_of
 from gates.guard.model import Answer
-from gates.guard.session import Session, Workspace
+from gates.guard.session import Session
 from gates.guard.wording import as_denial, listed
+from gates.guard.workspace import Workspace
 from gates.limits import MAX_REMINDERS_IN_A_ROW
 from gates.model import Finding
 

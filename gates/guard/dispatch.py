@@ -11,7 +11,7 @@ from gates.guard.memory import note_fired
 from gates.guard.model import Answer, Call
 from gates.guard.session import Session
 from gates.limits import MAX_GUARD_PAYLOAD_BYTES, MEBIBYTE
-from gates.text import decode, printable
+from gates.text import printable
 
 # The settings through which a client that also reads Claude Code's would send the same call a second time.
 _OWN_SETTINGS = {"cursor": ".cursor/hooks.json", "copilot": ".github/hooks/gates.json"}
@@ -35,7 +35,7 @@ def _parsed(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_GUARD_PAYLOAD_BYTES:
         raise CannotCheck(f"the hook's input is larger than the limit of {MAX_GUARD_PAYLOAD_BYTES // MEBIBYTE} MiB")
     try:
-        payload = json.loads(decode(data))
+        payload = json.loads(data.decode(errors="surrogateescape").removeprefix("\ufeff"))
     except ValueError:
         payload = None
     if not isinstance(payload, dict):

@@ -8,8 +8,9 @@ from gates.guard import tools
 from gates.guard.actions import paths_of
 from gates.guard.model import Access, Denial
 from gates.guard.paths import as_bytes, new_content
-from gates.guard.session import Session, Workspace
+from gates.guard.session import Session
 from gates.guard.wording import as_denial
+from gates.guard.workspace import Workspace
 from gates.model import Finding
 from gates.rules.model import SENSITIVE_CATEGORIES
 

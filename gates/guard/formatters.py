@@ -8,8 +8,9 @@ from importlib.util import find_spec
 from tempfile import NamedTemporaryFile
 
 from gates.errors import CannotCheck
-from gates.guard.session import Session, Workspace
+from gates.guard.session import Session
 from gates.guard.wording import shortened
+from gates.guard.workspace import Workspace
 from gates.limits import MAX_AFTER_EDIT_SECONDS
 from gates.text import printable
 

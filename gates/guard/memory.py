@@ -1,4 +1,4 @@
-"""The little that the guard remembers between calls, kept in the git folder. It holds paths and rule ids only."""
+"""The little that the guard remembers between calls, kept in the git folder. It holds nothing that a call wrote."""
 
 import json
 import os
@@ -14,31 +14,34 @@ def _folder(git_folder: str, *names: str) -> str:
     return os.path.join(git_folder, "gates", "guard", *names)
 
 
-def _write(path: str, text: str) -> bool:
+def load(git_folder: str, kind: str, name: str) -> bytes:
+    with suppress(OSError), open(_folder(git_folder, kind, name), "rb") as file:
+        return file.read()
+    return b""
+
+
+def store(git_folder: str, kind: str, name: str, content: bytes) -> bool:
+    path = _folder(git_folder, kind, name)
     draft = f"{path}.{os.getpid()}"
-    try:
-        # Not `makedirs`, which would make a git folder where there is none.
-        parent = os.path.dirname(path)
-        for folder in (os.path.dirname(os.path.dirname(parent)), os.path.dirname(parent), parent):
-            with suppress(FileExistsError):
-                os.mkdir(folder, 0o700)
-        with open(draft, "w", encoding="ascii") as file:
-            file.write(text)
-        os.replace(draft, path)
-    except OSError:
-        return False
-    return True
+    if os.path.isdir(git_folder):
+        with suppress(OSError):
+            os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+            with open(draft, "wb") as file:
+                file.write(content)
+            os.replace(draft, path)
+            return True
+    return False
 
 
 class Memory:
     """Of one conversation."""
 
     def __init__(self, git_folder: str, client: str, conversation: str) -> None:
-        name = f"{client}-{zlib.crc32(conversation.encode(errors='replace')):08x}"
-        self._path = _folder(git_folder, "conversations", name)
+        self._git_folder = git_folder
+        self._name = f"{client}-{zlib.crc32(conversation.encode(errors='replace')):08x}"
         self._facts: dict[str, Any] = {}
-        with suppress(OSError, ValueError, TypeError), open(self._path, "rb") as file:
-            self._facts = dict(json.load(file))
+        with suppress(ValueError, TypeError):
+            self._facts = dict(json.loads(load(git_folder, "conversations", self._name)))
 
     def get(self, name: str, default: Any) -> Any:
         return self._facts.get(name, default)
@@ -48,21 +51,20 @@ class Memory:
         if self._facts.get(name) == value or not (value or name in self._facts):
             return True
         self._facts[name] = value
-        return _write(self._path, json.dumps(self._facts))
+        return store(self._git_folder, "conversations", self._name, json.dumps(self._facts).encode())
 
     def forget_old_conversations(self) -> None:
         with suppress(OSError):
-            for entry in list(os.scandir(os.path.dirname(self._path))):
-                if entry.path != self._path and entry.stat().st_mtime < time.time() - _FORGOTTEN_AFTER_SECONDS:
+            for entry in list(os.scandir(_folder(self._git_folder, "conversations"))):
+                if entry.name != self._name and entry.stat().st_mtime < time.time() - _FORGOTTEN_AFTER_SECONDS:
                     os.unlink(entry.path)
 
 
 def note_fired(git_folder: str, client: str, event: str) -> None:
-    path = _folder(git_folder, "fired", f"{client}-{event}")
     try:
-        os.utime(path)
+        os.utime(_folder(git_folder, "fired", f"{client}-{event}"))
     except OSError:
-        _write(path, "")
+        store(git_folder, "fired", f"{client}-{event}", b"")
 
 
 def last_fired(git_folder: str, client: str, event: str) -> float | None:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from gates.guard.actions import paths_of
 from gates.guard.model import Access, Denial
 from gates.guard.places import Place, is_device, is_within
-from gates.guard.session import Session, Workspace
+from gates.guard.session import Session
 from gates.guard.shell.model import UNSET, shown
+from gates.guard.workspace import Workspace
 from gates.policy import Policy
 from gates.protection import Protection, gates_entry, may_run_gates
 

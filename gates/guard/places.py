@@ -34,16 +34,22 @@ def top_of(folder: str) -> str | None:
     return folder
 
 
+def own_git_folder(top: str) -> str:
+    """In a linked working tree or a submodule, `.git` is a file that points to it."""
+    return _pointed_to(os.path.join(top, ".git"), "gitdir:") or os.path.join(top, ".git")
+
+
 def git_folder_of(top: str) -> str:
     """The git folder that all the working trees of a repository share."""
-    folder = os.path.join(top, ".git")
-    for name, prefix in (("", "gitdir:"), ("commondir", "")):
-        pointer = os.path.join(folder, name) if name else folder
-        if os.path.isfile(pointer):
-            with open(pointer, "rb") as file:
-                target = os.fsdecode(file.read()).removeprefix(prefix).strip()
-            folder = os.path.join(os.path.dirname(pointer), target)
-    return os.path.realpath(folder)
+    folder = own_git_folder(top)
+    return os.path.realpath(_pointed_to(os.path.join(folder, "commondir"), "") or folder)
+
+
+def _pointed_to(pointer: str, prefix: str) -> str | None:
+    if not os.path.isfile(pointer):
+        return None
+    with open(pointer, "rb") as file:
+        return os.path.join(os.path.dirname(pointer), os.fsdecode(file.read()).removeprefix(prefix).strip())
 
 
 def is_within(path: str, folder: str) -> bool:

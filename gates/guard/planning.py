@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from gates.guard.edits import Edits
 from gates.guard.model import Denial
-from gates.guard.session import Session, Workspace
+from gates.guard.session import Session
 from gates.guard.wording import as_denial
+from gates.guard.workspace import Workspace
 from gates.model import Finding
 from gates.plans.source import is_planned_source
 
@@ -18,9 +19,9 @@ if TYPE_CHECKING:
 
 
 def missing_plan(session: Session, edits: Edits) -> list[Denial]:
-    workspace, repository = edits.workspace, edits.workspace.repository
+    workspace = edits.workspace
     sources = [path for path in edits.paths if is_planned_source(path, workspace.policy)]
-    if not sources or repository is None or _plan_still_stands(session, workspace):
+    if not sources or _plan_still_stands(session, workspace) or not (repository := workspace.repository):
         return []
     from gates.checks import plan
 
@@ -66,8 +67,7 @@ def _plan_still_stands(session: Session, workspace: Workspace) -> bool:
 
 
 def _signature(workspace: Workspace, files: list[str]) -> list[object]:
-    repository = workspace.repository
-    signature: list[object] = [workspace.top, repository and repository.branch, repository and repository.head]
+    signature: list[object] = [workspace.top, workspace.branch, workspace.head]
     for path in files:
         try:
             facts = os.stat(os.path.join(workspace.top, path))

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 from gates.guard.commands.git import GitCall, commits, pushes
 from gates.guard.model import Denial
 from gates.guard.script import Step
-from gates.guard.session import Session, Workspace
+from gates.guard.session import Session
 from gates.guard.shell.model import Command, is_known, shown
 from gates.guard.shell.options import Options
 from gates.guard.wording import as_denial
+from gates.guard.workspace import Workspace
 
 if TYPE_CHECKING:
     from gates.changes.case import Case

@@ -72,8 +72,9 @@ def _scripts(session: Session, command: Command, git: GitCall | None) -> list[st
 
 
 def _alias(session: Session, git: GitCall) -> str | None:
-    key, repository = f"alias.{git.name.lower()}", session.home.repository
-    if key not in git.settings and repository:
+    key = f"alias.{git.name.lower()}"
+    if key not in git.settings:
         with session.despite_failure("git's aliases were not read"):
-            return repository.settings.get(key)
+            repository = session.home.repository
+            return repository.settings.get(key) if repository else None
     return git.settings.get(key)

@@ -2,48 +2,14 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 
 from gates.errors import explain
-from gates.git import Repository
 from gates.guard.memory import Memory
 from gates.guard.model import Call
 from gates.guard.places import Places, git_folder_of, is_within, top_of
-from gates.limits import MAX_FILE_BYTES
-from gates.policy import Policy, load_policy
-
-
-class Workspace:
-    """One working tree. Where git or the policy fails, it still serves, with the defaults."""
-
-    def __init__(self, top: str) -> None:
-        self.top = top
-        self.repository: Repository | None = None
-        self.policy = Policy()
-        self.is_sound = False  # its policy has been read
-
-    @property
-    def has_policy(self) -> bool:
-        """A broken one counts."""
-        return not self.is_sound or self.policy.id != Policy().id
-
-    def open(self) -> None:
-        if os.path.lexists(os.path.join(self.top, ".git")):
-            self.repository = Repository(self.top)
-            self.policy = load_policy(self.repository.tree(self.repository.head).read)
-        self.is_sound = True
-
-    def committed(self, path: str) -> bytes | None:
-        return self.repository.tree(self.repository.head).read(path) if self.repository else None
-
-    def on_disk(self, path: str) -> bytes | None:
-        """Also for an absolute path. A pipe or a device is no file: reading it could block."""
-        path = os.path.join(self.top, path)
-        if os.path.isfile(path):
-            with suppress(OSError), open(path, "rb") as file:
-                return file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES + 1))
-        return None
+from gates.guard.workspace import Workspace
 
 
 class Session:
@@ -55,8 +21,7 @@ class Session:
 
     def close(self) -> None:
         for workspace in self._workspaces.values():
-            if workspace.repository:
-                workspace.repository.close()
+            workspace.close()
 
     @property
     def home(self) -> Workspace:

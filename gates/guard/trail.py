@@ -39,7 +39,7 @@ def log(session: Session, actions: Actions, outcome: str, rules: Sequence[str]) 
     for command, git, _ in actions.steps:
         if git and commits(git):
             subject = next(iter(git.options.values("-m --message")), "").partition("\n")[0]
-            branch = workspace.repository.branch if workspace.repository else None
+            branch = workspace.branch
             add("commit", f"git {git.name}", shown(subject), branch=branch)
         elif (packages := installed(command)) is not None:
             add("install", command.program, shown(" ".join(packages)) or "the project's dependencies")

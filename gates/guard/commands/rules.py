@@ -22,12 +22,12 @@ def built_in(session: Session, steps: Sequence[Step]) -> Iterator[Denial]:
 
 
 def of_team(session: Session, steps: Sequence[Step]) -> Iterator[Denial]:
-    policy, repository = session.home.policy, session.home.repository
+    policy = session.home.policy
     if policy.guard_git == "deny" and any(step.git and (commits(step.git) or pushes(step.git)) for step in steps):
         remedy = "leave the changes in the working tree, and tell the user what is ready"
         yield Denial("git-denied", "this repository's policy leaves commits and pushes to people", remedy)
     switches = any(step.git and step.git.name in ("switch", "checkout") for step in steps)
-    branch = repository.branch if repository and not switches else None
+    branch = None if switches else session.home.branch
     for pattern, unless_branch, reason in policy.guard_deny_commands:
         if not (branch and branch in unless_branch) and any(_matches(pattern, step.command) for step in steps):
             yield Denial(
@@ -51,8 +51,8 @@ def _hides_agent(git: GitCall) -> Denial | None:
 def _status(session: Session, folder: str, pathspecs: Sequence[str]) -> list[str] | None:
     from gates.git.status import start_status, status
 
-    repository = session.home.repository
     try:
+        repository = session.home.repository
         entries = status(start_status(repository.git, folder, pathspecs)) if repository else []
     except CannotCheck:  # the folder or a pathspec is wrong, and git will say so itself
         return None
