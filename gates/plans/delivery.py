@@ -35,13 +35,14 @@ def ordered_phases(tasks: Sequence[Task]) -> list[Phase]:
 
 def owed_tasks(plan: Plan, newly_done: Collection[Task]) -> list[Task]:
     """The open tasks that a change must finish: of a phased plan, those of the phases it ticks in, or of the next."""
-    whole = Phase(None, list(plan.tasks))
-    if not plan.phased:
-        return whole.open_tasks
-    phases = ordered_phases(plan.tasks) or by_phase(plan.tasks)
+    steps = [task for task in plan.tasks if not task.path.lower().endswith("/checklist.md")]
+    phases = ordered_phases(plan.tasks) or by_phase(steps)
+    unfinished = [phase for phase in phases if phase.open_tasks]
+    # What stands outside the phases, such as the checklist, is due with the last of them.
+    if not (plan.phased and unfinished):
+        return [task for task in plan.tasks if task.state == "open"]
     begun = [phase for phase in phases if any(task in newly_done for task in phase.tasks)]
-    due = begun or [next((phase for phase in phases if phase.open_tasks), whole)]
-    return [task for phase in due for task in phase.open_tasks]
+    return [task for phase in begun or unfinished[:1] for task in phase.open_tasks]
 
 
 def overtaken(plan: Plan) -> tuple[Phase, Phase] | None:

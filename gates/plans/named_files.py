@@ -9,6 +9,7 @@ from gates.rules.filetypes import language
 
 # After such a task, the file that it names is rightly gone.
 _REMOVAL = r"(?i)\b(?:delet|remov|renam|mov(?:e|ing)|drop|replac|retir|migrat|merg|no longer)|삭제|제거|이동|删除|削除"
+_BUILT = ("dist/", "build/", "out/", "target/", "node_modules/")
 
 
 def missing_files(tasks: Iterable[Task], paths: Iterable[str]) -> Iterator[tuple[Task, str]]:
@@ -28,10 +29,15 @@ def _named_files(text: str) -> Iterator[str]:
         return
     for found in re.finditer(r"""[^\s`"'(),;:#]+""", text):
         word = found[0].strip("*").rstrip(".").removeprefix("./")
-        *folders, name = word.split("/")
-        # Without a folder, "Node.js" and `console.log` cannot be told from files, unless quoted as code.
-        is_path = bool(folders) or (text[found.start() - 1 : found.start()] == "`" and name[:1].islower())
-        is_plain = re.fullmatch(r"[\w./-]+", word) and all(part and "." not in part[1:] for part in folders)
-        is_code = language(name) not in (None, "config") and len(name.rpartition(".")[0]) > 0
-        if is_path and is_plain and (is_code or (folders and (language(name) or name.endswith(".md")))):
+        if _is_file_name(word, quoted=text[found.start() - 1 : found.start()] == "`"):
             yield word
+
+
+def _is_file_name(word: str, *, quoted: bool) -> bool:
+    """Of a file that would be committed: not an address, a pattern, an absolute path or a build's output."""
+    if not re.fullmatch(r"(?:\.?[\w-]+/)*[\w-][\w.-]*\.[a-z]+", word) or word.startswith(_BUILT):
+        return False
+    if "/" in word:
+        return language(word) is not None or word.endswith(".md")
+    # With no folder, only code in backticks can be told from "Node.js" and from a file that the product writes.
+    return quoted and language(word) not in (None, "config")

@@ -26,7 +26,7 @@ _OPTIONAL_SECTIONS = (
 )
 _SECTION_NOUNS = (
     *("", "tasks", "items", "steps", "work", "checks", "checklist", "goals", "extras", "enhancements", "improvements"),
-    *("follow-up", "follow-ups", "항목", "사항", "작업", "项", "任务", "項目"),
+    *("phase", "section", "follow-up", "follow-ups", "항목", "사항", "작업", "项", "任务", "項目"),
 )
 
 # Where a note can start, and what must follow its keyword for it to be a note and not the start of a sentence.

@@ -277,6 +277,19 @@ def test_phased_delivery(repo, before, after, errors):
     assert repo.errors(*RANGE) == errors
 
 
+@pytest.mark.parametrize(
+    ("plan", "check", "errors"),
+    [
+        (PHASED.format(*"xx  "), " ", []),
+        (PHASED.format(*"xxxx"), " ", ["plan-incomplete"]),
+        ("Delivery: phased\n## Steps\n- [ ] Schema\n", "x", ["plan-incomplete"]),
+    ],
+)
+def test_the_checklist_is_no_phase_and_is_due_with_the_last(feature, plan, check, errors):
+    feature.agent_commit({**CODE, PLAN: plan, "docs/plan/refunds/checklist.md": f"## Required\n- [{check}] Tests\n"})
+    assert feature.errors(*RANGE) == errors
+
+
 @pytest.mark.parametrize("level", ["warning", "error", "off"])
 @pytest.mark.parametrize(
     "text", [PHASED.format(*"  xx"), PHASED.format(*"xx  ").replace("## Phase 2", "## ✅ Phase 2 완료")]
@@ -299,3 +312,13 @@ def test_a_persons_override_lifts_only_what_came_before_it(feature):
     assert feature.errors(*RANGE) == []
     feature.agent_commit({"src/more.py": SOURCE})
     assert feature.errors(*RANGE) == ["plan-incomplete"]
+
+
+def test_a_plan_that_came_through_review_neither_blocks_nor_excuses(repo):
+    repo.commit({".gates.yaml": "branches: [develop]\n"})
+    repo.git("switch", "-qc", "develop")
+    repo.agent_commit({"specs/001-old/tasks.md": OPEN_PLAN, "src/old.py": SOURCE})
+    repo.add_remote()
+    repo.git("switch", "-qc", "release")
+    repo.agent_commit(CODE)
+    assert repo.errors(*RANGE) == ["plan-missing"]
