@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from gates.model import Branch, Finding, Severity, Task
 from gates.plans.catalog import StoredPlan
+from gates.plans.delivery import ordered_phases
 from gates.plans.source import SMALL_CHANGE_LINES, Edit
 from gates.text import plural
 
@@ -72,15 +73,17 @@ def incomplete(plan: StoredPlan, owed: Sequence[Task], commit: str | None) -> Fi
     if content.phased:
         message += f", {len(owed):,} due in this change"
         remedy += "; a change finishes every phase that it ticks in, and at least one"
-    elif _has_finished_phase(content.tasks):
+    elif _stops_between_phases(content.tasks):
         remedy += '; if the later phases are for later changes, add the line "Delivery: phased"'
     if any(re.search(r"(?i)\b(?:pull request|PR|merged?|deploy|release)\b", task.text) for task in owed):
         remedy += '; start a task that can only follow the push or the merge with "POST-MERGE:"'
     return finding("plan-incomplete", message, remedy, commit, owed)
 
 
-def _has_finished_phase(tasks: Sequence[Task]) -> bool:
-    return bool({task.phase for task in tasks if task.phase} - {task.phase for task in tasks if task.state == "open"})
+def _stops_between_phases(tasks: Sequence[Task]) -> bool:
+    states = [{task.state for task in phase.tasks} for phase in ordered_phases(tasks)]
+    # Finished phases and untouched ones, and none half done.
+    return {("open" in found, "done" in found) for found in states} - {(False, False)} == {(False, True), (True, False)}
 
 
 def _with_rest(listed: list[str], total: int) -> list[str]:

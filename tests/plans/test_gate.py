@@ -322,3 +322,10 @@ def test_a_plan_that_came_through_review_neither_blocks_nor_excuses(repo):
     repo.git("switch", "-qc", "release")
     repo.agent_commit(CODE)
     assert repo.errors(*RANGE) == ["plan-missing"]
+
+
+@pytest.mark.parametrize(("ticks", "suggested"), [("xx  ", True), ("xxx ", False), ("    ", False)])
+def test_phased_delivery_is_suggested_only_where_it_would_pass(feature, ticks, suggested):
+    feature.agent_commit({**CODE, PLAN: PHASED.format(*ticks).removeprefix("Delivery: phased")})
+    [incomplete] = findings(feature, "plan-incomplete")
+    assert ("Delivery: phased" in incomplete["remedy"]) == suggested
