@@ -14,8 +14,20 @@ def decode(data: bytes) -> str:
 
 
 def printable(text: str) -> str:
-    """One line, with control characters and the undecodable bytes of a file name spelled out."""
-    return text if text.isprintable() else text.translate(_ESCAPES).encode(errors="backslashreplace").decode()
+    """One line, with control characters, workflow commands and the undecodable bytes of a file name spelled out."""
+    if not text.isprintable():
+        text = text.translate(_ESCAPES).encode(errors="backslashreplace").decode()
+    # GitHub's runner obeys `::` at the start of a line, after any white space, and `##[` anywhere in it.
+    if text.lstrip().startswith("::"):
+        text = text.replace(":", "\\x3a", 1)
+    return text.replace("##[", "##\\x5b")
+
+
+def json_text(data: object) -> str:
+    """JSON for standard output, where a CI runner may be reading too: `##[` is written another way."""
+    import json
+
+    return json.dumps(data).replace("##[", "##\\u005b")
 
 
 def plural(count: int, noun: str) -> str:

@@ -25,7 +25,7 @@ class SharedBranches:
 
     def __init__(self, repository: Repository, known: Sequence[BranchTip], default: str | None) -> None:
         self._repository = repository
-        self._known = known
+        self.known = known
         names = {tip.name for tip in known}
         self.default = default or next((name for name in _USUAL_DEFAULTS if name in names), None)
 
@@ -57,7 +57,7 @@ class SharedBranches:
     @cached_property
     def tips(self) -> list[BranchTip]:
         """The default branch first."""
-        return sorted((tip for tip in self._known if tip.name in self), key=lambda tip: tip.name != self.default)
+        return sorted((tip for tip in self.known if tip.name in self), key=lambda tip: tip.name != self.default)
 
     def __contains__(self, name: str | None) -> bool:
         if name is None:
@@ -78,12 +78,12 @@ class SharedBranches:
 
     def published(self, remote: str | None) -> list[str]:
         """The tips of all the remote's branches, shared or not."""
-        return [tip.commit for tip in self._known if tip.remote == remote]
+        return [tip.commit for tip in self.known if tip.remote == remote]
 
     @cached_property
     def _others(self) -> PathSet:
         # From the default branch: a change that could name its own branch as shared would pass as reviewed.
-        default = next((tip.commit for tip in self._known if tip.name == self.default), None)
+        default = next((tip.commit for tip in self.known if tip.name == self.default), None)
         try:
             return load_policy(self._repository.tree(default).read).branches
         except PolicyError:  # that branch is then the base, and reading the base's policy reports it

@@ -11,6 +11,8 @@ COMMANDS = {
     "doctor": "show what is wired up, what is not, and how to mend it",
     "uninstall": "take the gates out and restore what was there",
     "check": "run all gates on a range, on what is staged, or on this branch",
+    "ci": "run all gates on what a CI system's event brings",
+    "stamp": "check commits made without hooks, and add the trailer to those that pass",
     "scan": "scan files, what is staged, or history",
     "who": "tell which commits are an agent's, and by which mark",
     "plan": "start a plan, or show progress",

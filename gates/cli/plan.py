@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gates.git import Repository
 from gates.model import PlanProgress, Task
-from gates.text import printable
+from gates.text import json_text, printable
 
 _BAR_WIDTH = 20
 
@@ -43,9 +43,7 @@ def _status(files: Sequence[str], format_name: str) -> None:
 
     plans = plan_status(files)
     if format_name == "json":
-        import json
-
-        print(json.dumps(status_document(plans)))
+        print(json_text(status_document(plans)))
     elif plans:
         bars = sys.stdout.isatty()
         print("\n\n".join("\n".join(map(printable, _plan_lines(plan, bars))) for plan in plans))

@@ -4,7 +4,7 @@ from gates.changes.case import governing_policy
 from gates.changes.commits import attributed
 from gates.git import Repository
 from gates.git.history import list_commits
-from gates.text import plural, printable
+from gates.text import json_text, plural, printable
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,10 +22,8 @@ def run(arguments: Namespace) -> int:
         policy, _ = governing_policy(before, repository.tree(tips[0] if tips else None), ())
     commits = attributed(commits, policy)[::-1]
     if arguments.format == "json":
-        import json
-
         entries = [{"id": commit.id, "agent": commit.agent, "evidence": commit.evidence} for commit in commits]
-        print(json.dumps({"schema": 1, "commits": entries}))
+        print(json_text({"schema": 1, "commits": entries}))
         return 0
     lines = [printable(f"{c.id:.12}  {c.agent or 'person':<14}  {c.evidence or ''}".rstrip()) for c in commits]
     by_agents = sum(commit.agent is not None for commit in commits)

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from gates.model import Report
 
-FORMATS = ("text", "json", "html")
+FORMATS = ("text", "json", "sarif", "github", "markdown", "html")
 
 
 def render(report: Report, format_name: str) -> str:

@@ -1,14 +1,14 @@
 """The whole report as JSON. Fields are added within a schema version, never renamed or removed."""
 
-import json
 from collections import Counter
 from typing import Any
 
 from gates.model import Report
+from gates.text import json_text
 
 
 def render(report: Report) -> str:
-    return json.dumps(as_data(report)) + "\n"
+    return json_text(as_data(report)) + "\n"
 
 
 def as_data(report: Report) -> dict[str, Any]:

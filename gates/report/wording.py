@@ -36,3 +36,9 @@ def location(finding: Finding) -> str:
     if finding.path is None:
         return f"message line {finding.line}" if finding.line else ""
     return ":".join(str(part) for part in (finding.path, finding.line, finding.column) if part)
+
+
+def description(finding: Finding) -> list[str]:
+    """A finding's lines, for a format that shows its place by other means. The fix comes before what may be cut."""
+    commit = f" (commit {finding.commit[:7]})" if finding.commit else ""
+    return [f"{finding.message}{commit}", f"fix: {finding.remedy}", *finding.details]
