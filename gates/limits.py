@@ -19,6 +19,7 @@ MAX_SHELL_WORD = 16 * MEBIBYTE  # a longer expansion counts as unknown
 MAX_BRIEFING_CHARACTERS = 4_000
 MAX_REMINDERS_IN_A_ROW = 3
 MAX_AFTER_EDIT_SECONDS = 20  # for each hook in guard.after_edit
+
 # What GitHub accepts.
 MAX_ANNOTATIONS = 10  # of each level, in one step
 MAX_ANNOTATION_LENGTH = 4096

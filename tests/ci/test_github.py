@@ -178,10 +178,11 @@ def test_a_shallow_clone_is_never_a_pass(feature, depth):
 
 
 def test_a_shallow_clone_that_reaches_the_base_will_do(repo):
-    repo.commit({"a.md": "a\n"})
+    for step in range(3):
+        repo.commit({"a.md": f"{step}\n"})
     repo.git("switch", "-qc", "feature")
     unstamped(repo)
-    assert pull_request(repo, depth=2).errors() == UNSTAMPED
+    assert pull_request(repo, depth=3).errors() == UNSTAMPED
 
 
 def test_the_runners_agent_variables_mean_nothing(feature):
