@@ -64,7 +64,7 @@ def _fitted(session: Session, plans: list[StoredPlan], room: int) -> Iterator[st
 
 def _plan_lines(session: Session, plans: list[StoredPlan]) -> Iterator[str]:
     if not plans and session.home.policy.plan_required:
-        yield "This branch has no plan yet."
+        yield "At this point the branch has no plan."
     for plan in plans:
-        yield f"Active plan: {progress(plan)}."
+        yield f"Active plan, at this point: {progress(plan)}."
         yield from (task_line(session, task) for task in plan.content.tasks if task.state == "open")

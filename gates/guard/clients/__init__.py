@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, Protocol, cast
 
-from gates.guard.model import Answer, Call
+from gates.guard.model import Answer, Call, Event
 
 CLIENTS = ("claude", "codex", "gemini", "opencode", "cursor", "copilot")
 
@@ -15,6 +15,7 @@ Payload = Mapping[str, Any]
 class Adapter(Protocol):
     # Whether a call's arguments can be replaced without also answering "allow".
     REWRITES_ARGUMENTS: bool
+    EVENTS: dict[str, Event]  # those that `gates init` sets up, by the client's names
 
     def read(self, payload: Payload) -> Call: ...
 

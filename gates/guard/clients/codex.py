@@ -7,10 +7,11 @@ from gates.guard.clients import Payload, claude
 from gates.guard.model import Answer, Call
 
 REWRITES_ARGUMENTS = False  # it takes `updatedInput` only beside "allow"
+EVENTS = claude.EVENTS
 
 
 def read(payload: Payload) -> Call:
-    return claude.read_as("codex", claude.EVENTS, payload)
+    return claude.read_as("codex", EVENTS, payload)
 
 
 def reply(call: Call, answer: Answer) -> dict[str, Any]:
