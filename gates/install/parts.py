@@ -1,9 +1,10 @@
 """The parts, in the order in which they are installed."""
 
-from gates.install import hooks, policy
+from gates.install import agents, hooks, policy
 from gates.install.part import Part
 
 PARTS: tuple[Part, ...] = (
     policy,
     hooks,
+    agents,
 )
