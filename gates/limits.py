@@ -25,3 +25,6 @@ MAX_ANNOTATIONS = 10  # of each level, in one step
 MAX_ANNOTATION_LENGTH = 4096
 MAX_SUMMARY_BYTES = MEBIBYTE
 MAX_SARIF_RESULTS = 25_000
+
+MAX_ANSWER_CHARACTERS = 24_000  # in one result of an MCP tool
+MAX_GLOB_ALTERNATIVES = 256  # from the braces in one glob there

@@ -18,6 +18,7 @@ COMMANDS = {
     "plan": "start a plan, or show progress",
     "audit": "show or verify the audit trail",
     "guard": "run as a coding agent's hook",
+    "mcp": "serve tools for agents over standard input and output",
     "hook": "run as one of git's hooks",
 }
 
