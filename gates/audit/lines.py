@@ -88,7 +88,7 @@ def head_text(last: Link, day: str) -> bytes:
 
 
 def parse_head(text: bytes) -> tuple[Link, str] | None:
-    fields = text.decode(errors="replace").split()
+    fields = text.partition(b"\n")[0].decode(errors="replace").split()
     if [len(field) for field in fields[1:]] != [10, 15, 64] or not (fields[1].replace("-", "") + fields[2]).isdecimal():
         return None
     return Link(int(fields[2]), fields[3]), fields[1]

@@ -35,6 +35,7 @@ class Verification:
         for day, number, line in stored_lines(folder):
             self._check_line(f"{day}{lines.SUFFIX}:{number}", line)
         self._check_ends(folder)
+        self.waiting = len(writer.waiting(folder))
 
     def _check_line(self, place: str, line: bytes) -> None:
         links = lines.unchained(line)
@@ -97,6 +98,9 @@ class Verification:
             said.append(f"note: {lost}, as a killed writer leaves: {', '.join(self.torn)}")
         if self.retired:
             said.append(f"note: `audit.retention_days` deleted the entries up to {self.retired}")
+        if self.waiting:
+            waits = "1 entry waits" if self.waiting == 1 else f"{self.waiting:,} entries wait"
+            said.append(f"note: {waits} to be chained, since another process holds the lock on the head file")
         count = f"{self.entries:,} {'entry' if self.entries == 1 else 'entries'}"
         if self.fault_count:
             return [*said, f"broken: {plural(self.fault_count, 'fault')} in {count}"]

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from gates.audit import lines
 from gates.audit.lines import Link
 
-_PATIENCE = 0.25  # seconds to wait for the lock
+_PATIENCE = 1.0  # seconds to wait for the lock
 _WAITING = "waiting"  # the folder for entries whose writer did not get it
 _TAIL_BYTES = 8192  # more than most entries
 

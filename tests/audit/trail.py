@@ -14,3 +14,7 @@ def day_files(repo):
 def entries(repo):
     lines = (line for path in day_files(repo) for line in path.read_text().splitlines())
     return [json.loads(line) for line in lines if not line.endswith("#torn")]
+
+
+def verify(repo, *options):
+    return repo.gates("audit", "--verify", *options)
