@@ -32,7 +32,7 @@ def record(
         from gates.audit import writer
 
         mask = Scanner(policy.scan_rules if policy else ()).mask
-        values = {"event": event, "agent": agent, "action": action, "target": target, "outcome": outcome}
+        values = {"event": event, "agent": agent or None, "action": action, "target": target, "outcome": outcome}
         fields = {
             "time": writer.timestamp(),
             **{name: _safe(value, mask) for name, value in values.items()},
