@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from gates.changes.case import Case
 from gates.errors import CannotCheck
-from gates.git import Repository
+from gates.git import NotARepository, Repository
 from gates.limits import MAX_FILE_BYTES
 from gates.model import Blobs, Branch, Change, Commit, FileChange, Skipped, Tree
 from gates.policy import Policy, load_policy
@@ -49,6 +49,16 @@ def files_case(label: str, files: Sequence[FileChange], blobs: Blobs, tree: Tree
     commit = Commit(None, (), "", "", 0, "", tuple(files))
     branch = Branch(None, (commit,), commit.files, None)
     return Case(Change("commit", label, (commit,), blobs, tree, lambda: branch, lambda _: {}), policy)
+
+
+def policy_on_disk() -> Policy:
+    """That of the work tree around the working folder, or else of the folder itself."""
+    try:
+        with Repository() as repository:
+            root = repository.root
+    except NotARepository:
+        root = "."
+    return load_policy(FolderTree(Folder(root)).read)
 
 
 def working_files(repository: Repository | None, targets: Sequence[str], folder: str = ".") -> Case:

@@ -16,6 +16,8 @@ COMMANDS = {
     "scan": "scan files, what is staged, or history",
     "who": "tell which commits are an agent's, and by which mark",
     "plan": "start a plan, or show progress",
+    "rules": "list the scan's rules, or explain one",
+    "mask": "copy standard input to standard output with secrets and personal data masked",
     "audit": "show or verify the audit trail",
     "guard": "run as a coding agent's hook",
     "mcp": "serve tools for agents over standard input and output",

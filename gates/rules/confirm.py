@@ -11,6 +11,7 @@ from gates.rules.source import Source, Spot
 Check = Callable[[Source, Spot], Iterable[Spot]]
 
 _LONGEST_MATCH = 8192
+_LONGEST_LEAD = 2048  # from the start of a match to the end of its trigger
 
 
 def confirmed(source: Source, fired: dict[int, list[int]]) -> Iterator[Spot]:
@@ -35,18 +36,23 @@ def linear(pattern: str) -> Any:
 
 def _matches(source: Source, form: Form, ends: list[int]) -> Iterator[Spot]:
     pattern = linear(form.pattern)
-    done = 0
+    done = resume = 0  # where the last window and the last match ended
     for end in sorted(ends):
         if end <= done:
             continue
         stop = source.line_end(end - 1, 2 * _LONGEST_MATCH)
         # Where the window cuts a line, a match in its second half could be cut too: the next window takes those.
         trusted = stop if stop < end - 1 + 2 * _LONGEST_MATCH else stop - _LONGEST_MATCH
-        start, done = max(done, source.line_start(end - 1)), trusted
+        start = end
+        for _ in range(form.lines):
+            start = source.line_start(max(0, start - 1), _LONGEST_LEAD)
+        start, done = max(resume, start), trusted
         while start < trusted and (found := pattern.search(source.data, start, stop)) and found.start() < trusted:
-            first, start = found.span(found.lastindex or 0)
-            done = max(done, start)
-            yield source.spot(form.rule, first, start)
+            spans = [span for span in map(found.span, range(1, pattern.groups + 1)) if span[0] >= 0] or [found.span()]
+            first, last = spans[-1]
+            label = source.data[slice(*spans[0])] if len(spans) > 1 else b""
+            yield Spot(form.rule, first, last, source.data[first:last], form.at_most, label=label)
+            resume = start = max(last, found.start() + 1)
 
 
 @cache

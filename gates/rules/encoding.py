@@ -37,10 +37,17 @@ def normalise(data: bytes) -> bytes:
             raise Unscannable("binary content")
         data = data.replace(b"\0", b" ")
     if not data.isascii():
-        data = _as_utf8(data.removeprefix(codecs.BOM_UTF8))
+        data = data.removeprefix(codecs.BOM_UTF8)
+        if (codec := narrow_codec(data)) != "utf-8":
+            data = _recode(data, codec or "utf-8", "gates.latin-1")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n") if b"\n" in data else data.replace(b"\r", b"\n")
     return data
+
+
+def blanked(data: bytes) -> bytes:
+    """UTF-8 with spaces for what `normalise` would take out, so that offsets into it hold for the original."""
+    return data.replace(b"\r", b" ").replace(b"\0", b" ").replace(codecs.BOM_UTF8, b"   ")
 
 
 def wide_codec(data: bytes) -> str | None:
@@ -66,24 +73,15 @@ def _is_binary(data: bytes) -> bool:
     return controls > max(2, len(sample) // 50)
 
 
-def _as_utf8(data: bytes) -> bytes:
-    try:
-        for _ in _decoded(data, "utf-8", "strict"):
-            pass
-        return data
-    except UnicodeDecodeError:
-        return _recode(data, legacy_codec(data), "gates.latin-1")
-
-
-def legacy_codec(data: bytes) -> str:
-    """For what is not valid UTF-8. The last resort is UTF-8 still, with each stray byte taken for Latin-1."""
-    for codec, script in _DOUBLE_BYTE:
+def narrow_codec(data: bytes) -> str | None:
+    """The codec of text that is not wide; None if it is none of them, which leaves Latin-1 and damaged UTF-8."""
+    for codec, script in (("utf-8", ""), *_DOUBLE_BYTE):
         try:
             if sum(bool(re.search(script, text)) for text in _decoded(data, codec, "strict")):
                 return codec
         except UnicodeDecodeError:
             continue
-    return "utf-8"
+    return None
 
 
 def _recode(data: bytes, codec: str, errors: str) -> bytes:

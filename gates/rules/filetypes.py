@@ -18,6 +18,8 @@ _EXTENSIONS = {
 }
 _LANGUAGES = {extension: name for name, extensions in _EXTENSIONS.items() for extension in extensions.split()}
 _CONFIG_NAMES = ("dockerfile", "containerfile", "makefile", "jenkinsfile", "procfile", ".env")
+# Configuration in which every literal is quoted, so that a bare word is a reference.
+QUOTED_CONFIG = (".tf", ".tfvars", ".hcl", ".gradle")
 # Written in a programming language, but they configure a tool.
 _TOOL_SETTINGS = ("setup.py", "noxfile.py", "build.gradle.kts", "settings.gradle.kts")
 _SCRIPT_SETTINGS = tuple(f"{kind}.{end}" for kind in (".config", ".conf") for end in ("js", "cjs", "mjs", "ts", "mts"))
@@ -48,7 +50,7 @@ def _parts(path: str) -> tuple[list[str], str, str]:
 
 
 def language(path: str) -> str | None:
-    """A key of `_EXTENSIONS`. Languages that the rules read alike share one: TypeScript is "javascript"."""
+    """A key of `_EXTENSIONS`. Languages that the rules read alike share one, as TypeScript does."""
     _, name, extension = _parts(path)
     return _LANGUAGES.get(extension) or ("config" if name.startswith(_CONFIG_NAMES) else None)
 

@@ -38,8 +38,8 @@ def _excerpt(data: bytes, mask: Mask, at: int, line_start: int, line_end: int) -
     # Cut between words: half an address or token would no longer be recognised, and so not masked.
     if start > line_start:
         start = data.find(b" ", start, at) + 1 or at
-    if end < line_end and (space := data.rfind(b" ", at, end)) > at:
-        end = space
+    if end < line_end:
+        end = max(data.rfind(mark, at, end) for mark in (b" ", b",", b'"', b"'", b"(")) + 1 or end
     return "…" * (start > line_start) + _shown(mask, start, end) + "…" * (end < line_end)
 
 

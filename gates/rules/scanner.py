@@ -9,14 +9,12 @@ from gates.model import SEVERITY_RANK, Severity
 from gates.pathset import PathSet
 from gates.rules import catalogue, triggers
 from gates.rules.catalogue import Rule
-from gates.rules.encoding import normalise
+from gates.rules.encoding import blanked, normalise
 from gates.rules.model import SENSITIVE_CATEGORIES, Hit, TeamRule
 
 if TYPE_CHECKING:
     from gates.rules.masking import Mask
     from gates.rules.source import Source, Spot
-
-_GENERIC_SECRET = "CRY-002"
 
 
 class Scanner:
@@ -31,14 +29,14 @@ class Scanner:
         self._team_rules = team_rules
         self._severity = dict(severity)
         self._categories = frozenset(categories)
-        self._rules = {r.id: Rule(r.id, r.name, r.category, r.severity, r.message, r.suggestion) for r in team_rules}
+        self._rules = {rule.id: _described(rule) for rule in team_rules}
 
     def prepare(self) -> None:
         """Loads the triggers now. Called before forking, it saves each worker from compiling them on a cold cache."""
         triggers.database()
 
     def rule(self, rule_id: str) -> Rule:
-        """A team rule with a built-in id lends its wording and severity to both. Raises KeyError for an unknown id."""
+        """Raises KeyError for an unknown id."""
         if rule_id not in self._rules:
             self._rules[rule_id] = catalogue.rule(rule_id)
         return self._rules[rule_id]
@@ -49,12 +47,15 @@ class Scanner:
     def scan(self, data: bytes, path: str | None) -> list[Hit]:
         """The hits in order of position. Without a path it is free text, where only sensitive data counts."""
         source, spots = self._find(normalise(data), path)
-        if source is None or not spots:
+        if source is None:
+            return []
+        distinct = self._distinct([spot for spot in spots if spot.reported and self._is_selected(spot)])
+        rated = [(spot, self.rule(spot.rule).category, level) for spot in distinct if (level := self._rate(spot))]
+        if not rated:
             return []
         from gates.rules.hits import locate
 
-        rated = [(spot, self.rule(spot.rule).category, level) for spot in spots if (level := self._rate(source, spot))]
-        return list(locate(source, self._distinct(rated), self._mask(source, spots)))
+        return list(locate(source, rated, self._mask(source.data, spots)))
 
     def mask(self, text: str, *, emails: bool = False, path: str | None = None) -> str:
         """The text with every secret and all personal data hidden, whatever the policy says of their rules."""
@@ -62,9 +63,10 @@ class Scanner:
             errors, data = "surrogateescape", text.encode(errors="surrogateescape")
         except UnicodeEncodeError:  # half a surrogate pair, which JSON allows
             errors, data = "surrogatepass", text.encode(errors="surrogatepass")
-        source, spots = self._find(data, path)
-        if source is not None and spots:
-            data = self._mask(source, spots).apply(0, len(data))
+        _, spots = self._find(blanked(data), path)
+        # A file must still work afterwards, so there only what would be reported is masked.
+        if spots := [spot for spot in spots if spot.reported or path is None]:
+            data = self._mask(data, spots).apply(0, len(data))
         if emails:
             from gates.rules.masking import without_emails
 
@@ -85,42 +87,56 @@ class Scanner:
         source = Source(data, path)
         spots = list(confirmed(source, fired))
         for rule, paths in self._scoped_team_rules:
-            if (not paths and rule.category in SENSITIVE_CATEGORIES) if path is None else (not paths or path in paths):
+            in_free_text = not paths and rule.category in SENSITIVE_CATEGORIES
+            if in_free_text if path is None else (not paths or path in paths):
                 from gates.rules.team import matches
 
                 spots += matches(rule, data)
         return source, spots
 
-    def _rate(self, source: "Source", spot: "Spot") -> Severity | None:
-        """The severity to report it with; None if the policy or `--rules` leaves it out."""
+    def _is_selected(self, spot: "Spot") -> bool:
         rule = self.rule(spot.rule)
-        severity = self._severity.get(rule.id, rule.severity)
-        if severity == "off" or (self._categories and self._categories.isdisjoint((rule.category, rule.also))):
-            return None
-        return cast(Severity, min(severity, spot.ceiling, key=SEVERITY_RANK.__getitem__))
+        return not self._categories or not self._categories.isdisjoint((rule.category, rule.also))
 
-    def _distinct(self, rated: list[tuple["Spot", str, Severity]]) -> list[tuple["Spot", str, Severity]]:
-        """One hit for one thing: of overlapping secrets the gravest stays, and among equals the most specific."""
+    def _holds_data(self, spot: "Spot") -> bool:
+        rule = self.rule(spot.rule)
+        return rule.category in SENSITIVE_CATEGORIES and not rule.about_code
 
-        def strength(entry: tuple["Spot", str, Severity]) -> tuple[int, bool, bool, int]:
-            spot, category, severity = entry
-            return SEVERITY_RANK[severity], spot.rule != _GENERIC_SECRET, category == "secret", spot.end - spot.start
+    def _rate(self, spot: "Spot") -> Severity | None:
+        """The severity to report it with; None if the policy turns the rule off."""
+        severity = self._severity.get(spot.rule, self.rule(spot.rule).severity)
+        return None if severity == "off" else cast(Severity, min(severity, spot.ceiling, key=SEVERITY_RANK.__getitem__))
 
-        kept: list[tuple[Spot, str, Severity]] = []
+    def _distinct(self, spots: list["Spot"]) -> list["Spot"]:
+        """One spot for one thing. Where built-in rules claim the same secret, the most specific one has it."""
+
+        def claim(spot: "Spot") -> tuple[int, bool, int]:
+            specific = spot.rule not in (catalogue.GENERIC_SECRET, catalogue.GENERIC_NUMBER)
+            return SEVERITY_RANK[spot.ceiling], specific, spot.end - spot.start
+
+        kept: list[Spot] = []
         latest: dict[str, int] = {}
-        for entry in sorted(rated, key=lambda entry: (entry[0].start, entry[0].rule)):
-            spot, category, _ = entry
-            rivals = "" if category in SENSITIVE_CATEGORIES and not spot.about_data else spot.rule
+        for spot in sorted(spots, key=lambda spot: (spot.start, spot.rule)):
+            rivals = "" if self._holds_data(spot) and spot.rule in catalogue.rule_ids() else spot.rule
             index = latest.get(rivals)
-            if index is not None and spot.start < kept[index][0].end:
-                kept[index] = max(kept[index], entry, key=strength)
+            if index is not None and spot.start < kept[index].end:
+                kept[index] = max(kept[index], spot, key=claim)
             else:
                 latest[rivals] = len(kept)
-                kept.append(entry)
-        return sorted(kept, key=lambda entry: entry[0].start)
+                kept.append(spot)
+        return sorted(kept, key=lambda spot: spot.start)
 
-    def _mask(self, source: "Source", spots: list["Spot"]) -> "Mask":
+    def _mask(self, data: bytes, spots: list["Spot"]) -> "Mask":
         from gates.rules.masking import Mask
 
-        sensitive = (s for s in spots if self.rule(s.rule).category in SENSITIVE_CATEGORIES and not s.about_data)
-        return Mask(source.data, ((s.start, s.end, s.rule.startswith("SEC-")) for s in sensitive))
+        stretches = ((spot.start, spot.end, spot.rule.startswith("SEC-")) for spot in spots if self._holds_data(spot))
+        return Mask(data, stretches)
+
+
+def _described(rule: TeamRule) -> Rule:
+    """A team rule with a built-in id adds its pattern to that rule, and gives both its wording and severity."""
+    if rule.id not in catalogue.rule_ids():
+        return Rule(rule.id, rule.name, rule.category, rule.severity, rule.message, rule.suggestion)
+    # The category stays, because masking goes by it.
+    built_in = catalogue.rule(rule.id)
+    return built_in._replace(name=rule.name, severity=rule.severity, message=rule.message, suggestion=rule.suggestion)

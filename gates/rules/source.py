@@ -1,7 +1,7 @@
 """The text being scanned, and a place in it."""
 
 import re
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from gates.model import Severity
@@ -22,10 +22,11 @@ class Spot(NamedTuple):
     end: int
     value: bytes
     ceiling: Severity = "error"  # the most that the evidence supports
-    about_data: bool = False  # code that handles sensitive data, with none in it to mask
+    reported: bool = True  # False for what is too doubtful to report, but is masked all the same
+    label: bytes = b""  # the name that the value is assigned to
 
 
-@cache
+@lru_cache(maxsize=1024)
 def regex(pattern: str) -> re.Pattern[bytes]:
     """Compiled on first use. Only for bounded stretches of text, or for patterns that cannot backtrack."""
     return re.compile(pattern.encode())
@@ -35,12 +36,18 @@ class Source:
     def __init__(self, data: bytes, path: str | None) -> None:
         self.data = data
         self.path = path or ""
-        self.language = filetypes.language(self.path)
+        self.language = filetypes.language(self.path) or "text"
+        self.decoded_until = 0  # base64 that is wrapped fires a trigger on every row, and is decoded once
 
     @cached_property
     def illustrative(self) -> bool:
         """A test, a document or a sample, where unsafe code and weak passwords are at most warnings."""
         return filetypes.is_test(self.path) or filetypes.is_doc(self.path) or filetypes.is_sample(self.path)
+
+    @cached_property
+    def lenience(self) -> Severity:
+        """The ceiling for what does harm only in production."""
+        return "warning" if self.illustrative else "error"
 
     @cached_property
     def syntax(self) -> "Syntax":

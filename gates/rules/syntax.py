@@ -1,6 +1,5 @@
 """Just enough of each language to tell code from comments and strings, and to find where a bracket closes."""
 
-import re
 from bisect import bisect_right
 from typing import NamedTuple
 
@@ -54,10 +53,11 @@ class Literal(NamedTuple):
 class Syntax:
     """Reads a file only as far as it is asked about."""
 
-    def __init__(self, data: bytes, language: str | None) -> None:
+    def __init__(self, data: bytes, language: str) -> None:
         self._data = data
+        self._language = language
         self.known = language in _LITERALS
-        self._unread = regex("|".join(_LITERALS[language or ""]) if self.known else r"\A(?!)").finditer(data)
+        self._unread = regex("|".join(_LITERALS[language]) if self.known else r"\A(?!)").finditer(data)
         self._starts: list[int] = []
         self._ends: list[int] = []
 
@@ -79,9 +79,12 @@ class Syntax:
         if literal is None or literal.comment:
             return literal is None
         lead = self._data[max(0, literal.start - 2) : literal.start]
-        opener = rb"\{" if lead.endswith((b"f", b"fr", b"$")) else rb"[$#]\{"
+        braces = lead.endswith((b"f", b"fr", b"$")) or self._language == "rust"
+        variable = r"\{[^{}]*\Z" if braces else r"(?:[$#]\{|\{\$)[^{}]*\Z"
+        if self._language in ("kotlin", "php"):
+            variable += r"|\$(?:\w+->)?\Z"
         inside = self._data[max(literal.start, at - 200) : at]
-        return at == literal.start or bool(re.search(opener + rb"[^{}]*\Z", inside))
+        return at == literal.start or bool(regex(variable).search(inside))
 
     def code(self, start: int, end: int) -> bytes:
         """This stretch at the same length, with comments blanked and strings reduced to a run of quotes."""

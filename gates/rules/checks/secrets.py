@@ -1,0 +1,244 @@
+"""Secrets that only their surroundings give away. A spot's label is the name that the value is assigned to."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from gates.model import Severity
+from gates.rules import catalogue, filetypes
+from gates.rules.checks.names import Holds, holds
+from gates.rules.checks.values import is_placeholder, is_random, is_typed_out, word_set, words
+from gates.rules.confirm import linear
+from gates.rules.source import Source, Spot, regex
+
+_REAL_LOOKING = 20  # from this length, a random value can be an error even in a test
+_LONGEST = 4096
+
+_REFERENCE = (
+    r"\$\{[\w.{ ].*\}|\{\{.*\}\}|\{%|#\{[@\w].*\}|<%.*%>|<\?|\$\([\w.-]+[ )]|%\(\w+\)s|%[sdv](?:\W|\Z)"
+    r"|\{[a-zA-Z_][a-z_.A-Z\[\]()]*\}|\{\d?\}|\A(?:[$#]\{|\$\(|\{\{|\{\$|%[-+]?\w\Z|[@:?&*!][a-z_A-Z./]+\d?\Z)"
+    r"|\A\\?\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*\d?|\d)(?:\Z|[/.:;,)-])"
+    r"|\A(?:<.*>|\[[\w -]*\]|%\w+%|@[\w.]+@|__\w+__|\{\w*\})\Z"
+)
+_ENCRYPTED_OR_HASHED = (
+    r"\$(?:\d\w?|y|argon2\w*|apr1|scrypt|pbkdf2[\w-]*|[PHS]|ANSIBLE_VAULT)[$;]|\{(?!noop)[\w-]{3,12}\}"
+    r"|(?:pbkdf2|bcrypt|argon2|scrypt|sha\d|md5)\w*[$:-]|ENC[(\[]|encrypted:|SCRAM-|\*[0-9A-F]{40}\Z"
+    r"|Ag[A-D][\w+/]{200}|AQICAH|md5[0-9a-f]{32}\Z"
+)
+_PUBLIC = (
+    r"pk_(?:live|test)_|(?:live|test)_g?ck_|pk\.eyJ|phc_|sb_publishable_|ssh-|ecdsa-|age1|MI[IG]\w{1,3}(?:AN|MA0)"
+    r"|0x[0-9a-fA-F]{40}\Z|-----"
+)
+_LOCATION = (
+    r"[a-z][\w+.-]*://|(?:arn|urn|vault|env|file|classpath|secret|ssm|ref\+\w+):|projects/|[A-Z]:\\"
+    r"|(?:~|\.\.?)?/[\w.@-]+(?:/[\w.@-]*)*\Z|[\w.+-]+@[a-z0-9-]+(?:\.[a-z]{2,})+\Z"
+    r"|[\w./\\-]+\.(?:pem|key|json|txt|crt|p12|pfx|jks|ya?ml|env|gpg|html?|php|js|ts|py|xml|png|svg|conf)\Z"
+)
+_NOTATION = (
+    r"[\^~<>=v]*\d+\.[\d.x*]+(?:[-+][\w.]+)?\Z|\d{4}-\d\d-\d\d|\d+(?:px|ms|[smhd])\Z|#[0-9a-fA-F]{3,8}\Z|--?[a-z-]+\Z"
+    r"|\^.*\$\Z|.*(?:\[a-z|\[A-Z|\[0-9|\\[dws][+*{]|\(\?[:=!i]|\.[*+]\))|\w+(?::\w+)?(?:\|[a-z_]+(?::[\w,]+)?)+\Z"
+    r"|[#.][a-z][a-z_-]+\d?\Z|\w+\[[\w=\"'\\]+\]\Z"
+)
+_EXPRESSION = r"[$@]?[A-Za-z_]\w*+(?:(?:\.|::|->|\?\.)[A-Za-z_]\w*+)++[,;)!]*\Z|[$A-Za-z_][\w.:]*+(?:[(\[<]|\\\w)"
+# Words with a number among them, such as s3-bucket or oauth2_token, are still a name.
+_NAME = r"[A-Za-z]+\d{0,3}(?:[_./:-]+(?:[A-Za-z]+\d{0,3}[a-z]*|\d{1,2}))+|[A-Za-z]+[12]"
+_KEYWORDS = word_set(
+    "true false none null nil undefined string text required optional empty default boolean object number varchar "
+    "hashed encrypted plain plaintext disabled enabled include omit always never auto unknown error write read "
+    "password passwd secret token pass pwd key value bytes char email user username same origin prompt input "
+    "sensitive generated random inherit confirmed nullable mandatory yes basic bearer"
+)
+# What development set-ups everywhere use for a throw-away service.
+_STOCK_WORDS = word_set(
+    "postgres postgresql mysql mariadb root admin guest test testing redis rabbitmq minioadmin elastic keycloak "
+    "grafana mongo oracle tiger docker vagrant dev development local localstack"
+)
+_PROSE = word_set(
+    "a an the is are be to of for in on or and not no must should please this that with you your my enter new old "
+    "password passwords secret token key de la le der die das el"
+)
+
+
+def quoted(source: Source, spot: Spot) -> Iterator[Spot]:
+    # A short string that is joined to another is a prefix.
+    prefix = len(spot.value) < 16 and regex(r"""["'`] ?(?:\+|\. ?\$)\s*[\w$]""").match(source.data, spot.end)
+    if (kind := holds(spot.label)) and not prefix:
+        # In "Password: " + x + "!", the name is in a string and the supposed value lies between two.
+        between = regex(r"\s*[+),;.%\]]").match(spot.value) and source.language not in ("text", "config", "shell")
+        if not (between and source.syntax.literal_at(spot.start) is None):
+            yield from _judge(source, spot, kind)
+
+
+def argument(source: Source, spot: Spot) -> Iterator[Spot]:
+    """Where a plain word is as likely the name of another field as a password."""
+    if kind := holds(spot.label):
+        setter = spot.label.rpartition(b".")[2].startswith(b"set") or source.language == "config"
+        if setter or not _is_wordy(spot.value):
+            yield from _judge(source, spot, kind)
+        elif source.before(spot.start).rstrip(b" '\"").endswith(b"--" + spot.label) and _is_worth_masking(spot.value):
+            yield spot._replace(reported=False)
+
+
+def bare(source: Source, spot: Spot) -> Iterator[Spot]:
+    """An unquoted value, in a file where that is a literal."""
+    before = source.before(spot.start)
+    alone = regex(r"[ \t#-]*(?:(?:export|ENV|ARG|set) +)?[\w./:@-]+[ \t]*[:?]?[=:][ \t]*").fullmatch(before)
+    if not alone or regex(r";[\w ]+=").search(spot.value):
+        # One of several on its line: a connection string, a query string, a command, a flow mapping.
+        cut = regex(r"""["'`<]|[;&]\w[\w ]*(?:=|\Z)|[;,.)}\]]*\Z|[;,)}\]]+["'`]|\\n""").search(spot.value)
+        assert cut
+        spot = spot._replace(end=spot.start + cut.start(), value=spot.value[: cut.start()])
+        if not before.endswith(b"=") and _is_wordy(spot.value):
+            return
+    elif (
+        _is_wordy(spot.value)
+        and not before.endswith(b"=")
+        and not regex(r"[ \t]*(?:#|\\|\Z)").match(source.after(spot.end))
+    ):
+        return  # the first word of a sentence
+    elif source.path.endswith(filetypes.QUOTED_CONFIG) or (source.language == "text" and spot.value.endswith(b",")):
+        return
+    if not (regex(_EXPRESSION).match(spot.value) and not is_random(spot.value)) and (kind := holds(spot.label)):
+        yield from _judge(source, spot, kind)
+    elif b"&" in spot.value or b";" in spot.value:
+        # The value of a harmless name may run on into a telling one: ?key=1&password=…
+        for pair in regex(r"[;&]([\w.-]+)=([^;&\"']+)").finditer(source.data, spot.start, spot.end):
+            yield from quoted(source, source.spot(spot.rule, *pair.span(2))._replace(label=pair[1]))
+
+
+def embedded(source: Source, spot: Spot) -> Iterator[Spot]:
+    """`name=value` in a program. Outside its strings and comments, that is a keyword argument."""
+    if holds(spot.label) and not source.syntax.in_code(spot.start):
+        if source.data[spot.start - 1] != ord("=") and not source.syntax.in_comment(spot.start):
+            return
+        in_connection_string = regex(r";\s*\w+=\Z").search(source.before(spot.start, 30))
+        if in_connection_string or not _is_wordy(spot.value.rstrip(b",.)")):
+            yield from bare(source, spot)
+
+
+def password(source: Source, spot: Spot) -> Iterator[Spot]:
+    """A value whose place makes it a password."""
+    host = regex(r"@(?:localhost|127\.0\.0\.1|host(?:name)?|(?:[\w.-]+\.)?example\.\w+)(?![\w.-])")
+    throw_away = host.match(source.data, spot.end) and not is_random(spot.value)
+    for found in _judge(source, spot._replace(label=b"password"), Holds.PASSWORD):
+        yield found._replace(ceiling="warning") if throw_away and _is_wordy(spot.value) else found
+
+
+def authorization(source: Source, spot: Spot) -> Iterator[Spot]:
+    if spot.label != b"Basic":
+        yield from _judge(source, spot, Holds.TOKEN)
+        return
+    from gates.rules.checks.tokens import decoded
+
+    if login := regex(r"([!-9;-~]*):([ -~]*)").fullmatch(decoded(spot.value).rstrip()):
+        # Some services take the key as the user's name, with no password.
+        for found in _judge(source, spot._replace(value=login[2] or login[1]), Holds.PASSWORD):
+            yield found._replace(value=spot.value)
+
+
+def _judge(source: Source, spot: Spot, kind: Holds) -> Iterator[Spot]:
+    if ceiling := _rate(source, spot, kind):
+        yield spot._replace(rule=_vendor(spot) or spot.rule, ceiling=ceiling)
+    elif kind is not Holds.MAYBE and _is_worth_masking(spot.value):
+        yield spot._replace(reported=False)
+
+
+def _is_worth_masking(value: bytes) -> bool:
+    """Masking a harmless value costs little, so nearly anything under a telling name is masked."""
+    keyword = value.decode(errors="replace").lower() in _KEYWORDS
+    return len(value) >= 4 and not keyword and not regex(f"{_REFERENCE}|•").search(value[:300])
+
+
+def _rate(source: Source, spot: Spot, kind: Holds) -> Severity | None:
+    value = spot.value
+    if not 4 <= len(value) <= _LONGEST or filetypes.is_lock_file(source.path) or not _could_be_secret(value):
+        return None
+    if is_random(value) and b" " not in value and not is_typed_out(value):
+        return _rate_random(source, spot, kind)
+    ceiling = None if filetypes.is_translation(source.path) else _rate_chosen(source, spot, kind)
+    # A weak password in a comment documents an interface.
+    weak = ceiling == "error" and regex(r"[a-z_-]*\d{0,4}[a-z_-]*").fullmatch(value)
+    return "warning" if weak and source.syntax.in_comment(spot.start) else ceiling
+
+
+@lru_cache(maxsize=1024)
+def _could_be_secret(value: bytes) -> bool:
+    head = value[:300]
+    if regex(_REFERENCE).search(head) or is_placeholder(value):
+        return False
+    if regex(_LOCATION).match(head) and not (head.startswith(b"/") and len(head) >= _REAL_LOOKING and is_random(head)):
+        return False
+    # A JSON Web Token has a rule of its own, which knows the public ones.
+    return not (regex(f"{_ENCRYPTED_OR_HASHED}|{_PUBLIC}|{_NOTATION}|eyJ[\\w-]+\\.eyJ").match(head))
+
+
+def _rate_random(source: Source, spot: Spot, kind: Holds) -> Severity | None:
+    value = spot.value
+    if _is_wordy(value) and (len(value) < 8 or regex(r"[_./-]" if len(value) < 16 else r"[_.-].*[_.-]").search(value)):
+        return _rate_chosen(source, spot, kind)  # abbreviations look random too
+    if kind is Holds.MAYBE:
+        if len(value) < 16 or not regex(r"[\w+/=-]+").fullmatch(value) or value.count(b"-") > 2:
+            return None
+        # Data is full of ids under the bare name "key".
+        if len(words(spot.label)) == 1 and spot.label.lower() == b"key":
+            assigned = regex(r"(?i)key\b[^=\n]*\s:?=\s").search(source.before(spot.start, 40))
+            return source.lenience if assigned else None
+        return source.lenience
+    if kind is not Holds.PASSWORD and len(value) < 8:
+        return None
+    return "error" if _looks_issued(spot) else source.lenience
+
+
+def _looks_issued(spot: Spot) -> bool:
+    """As against a value drawn for a test, which is mostly hex, or under a name that says so."""
+    name = "_".join(words(spot.label)).encode()
+    if len(spot.value) < _REAL_LOOKING or regex(r"test|signing|key_base").search(name):
+        return False
+    mixed = all(regex(kind).search(spot.value) for kind in ("[a-z]", "[A-Z]", "[0-9]", "[g-zG-Z]"))
+    return mixed or bool(regex(r"api_?key|access_key|(?:api|access|auth)_token|(?:api|client)_secret").search(name))
+
+
+def _rate_chosen(source: Source, spot: Spot, kind: Holds) -> Severity | None:
+    """For a value that a person thought up, or that is no secret at all but a name or a label."""
+    value, parts = spot.value, words(spot.value)
+    if kind is Holds.MAYBE or not parts:
+        return None
+    if b" " in value:
+        phrase = kind is not Holds.TOKEN and regex(r"[a-z]+(?: [a-z0-9]+){3,}").fullmatch(value)
+        return source.lenience if phrase and _PROSE.isdisjoint(parts) else None
+    if not value.isascii() and not regex(r"\d").search(value):
+        return None
+    if not _is_wordy(value):
+        name_like = regex(_NAME).fullmatch(value)
+        if kind is Holds.TOKEN:
+            enough = len(value) >= 10 and regex(r"\d.*\d").search(value) and not name_like
+            return source.lenience if enough else None
+        if not name_like or _KEYWORDS.isdisjoint(parts):
+            return source.lenience if len(value) >= 6 else "warning"
+    if kind is Holds.PASSWORD and value == b"secret":
+        return "warning"
+    if kind is Holds.TOKEN or _KEYWORDS.issuperset(parts) or set(parts) <= set(words(spot.label)) - {"admin", "root"}:
+        return None
+    if regex(r"(?i)(?:my)?[_-]?(?:super|top|very)[_-]?(?:secret|secure|strong)").match(value):
+        return source.lenience
+    # A label, a constant's name, a dotted key.
+    if value.istitle() or value.isupper() or regex(r"[./:]").search(value):
+        return None
+    if regex(r"(?i)pass|pwd|secret|key|token").search(value):
+        return "warning" if regex(r"(?i)(?:my|dev|test|insecure)").match(value) else None
+    return (
+        source.lenience if len(value) >= 7 and _STOCK_WORDS.isdisjoint(parts) and value.count(b"_") < 2 else "warning"
+    )
+
+
+def _is_wordy(value: bytes) -> bool:
+    return bool(regex(r"[A-Za-z_./:\x80-\xff -]*").fullmatch(value))
+
+
+def _vendor(spot: Spot) -> str | None:
+    """The rule for a token that has no mark of its own, but the right shape under its vendor's name."""
+    name = "_".join(words(spot.label)).encode().replace(b"auth_0", b"auth0")
+    for form in catalogue.forms():
+        named = form.label and (regex(form.label).search(name) or regex(form.label).search(spot.label.lower()))
+        if named and linear(form.pattern).fullmatch(spot.value):
+            return form.rule
+    return None
