@@ -1,5 +1,6 @@
 """What goes into the trail, and what must not."""
 
+import json
 import stat
 
 import pytest
@@ -82,6 +83,40 @@ def test_values_are_masked_before_they_are_shortened(repo, add):
     stored = day_files(repo)[0].read_text()
     assert token[4:8] not in stored and "jo@" not in stored
     assert {(len(e["target"]), len(e["paths"])) for e in entries(repo)} == {(MAX_AUDIT_TEXT, MAX_AUDIT_ITEMS + 1)}
+
+
+def test_a_password_that_only_its_place_in_a_command_gives_away_is_masked(repo, add):
+    commands = [
+        "curl -H 'X-Api-Key: {}' https://shop.example",
+        "npm config set //registry.example/:_authToken {}",
+        "gh secret set DEPLOY --repo shop/api --body '{} and more'",
+        "echo {} | docker login --password-stdin",
+        'printf %s "{}"| gh auth login --with-token',
+    ]
+    harmless = ["grep -rn token src/auth_v2.py", "echo done | tee secret notes", "vim password reset_form2.html"]
+    for command in commands + harmless:
+        add(command.format("Vb7" + "nQ2xLp9" + "wRt"))
+    targets = [entry["target"] for entry in entries(repo)]
+    assert all("nQ2" not in target and "••••••••" in target for target in targets[: len(commands)])
+    assert targets[len(commands) :] == harmless
+
+
+def test_guarded_calls_and_installs_are_recorded_without_what_they_write(repo):
+    calls = [
+        ("Bash", {"command": "npm install left-pad"}),
+        ("Bash", {"command": "cat > notes.txt <<EOF\nPrivate words\nEOF"}),
+        ("Write", {"file_path": str(repo.path / ".env"), "content": "Private words"}),
+    ]
+    for tool, arguments in calls:
+        event = {"hook_event_name": "PreToolUse", "cwd": str(repo.path), "tool_name": tool, "tool_input": arguments}
+        repo.gates("guard", "claude", input=json.dumps(event))
+    assert list(map(facts, entries(repo))) == [
+        ("tool", "Bash", "passed", "claude"),
+        ("install", "npm", "passed", "claude"),
+        ("tool", "Bash", "passed", "claude"),
+        ("tool", "Write", "denied", "claude"),
+    ]
+    assert "Private" not in day_files(repo)[0].read_text()
 
 
 def test_the_teams_own_secrets_are_masked(repo, add):

@@ -1,0 +1,31 @@
+"""Credentials that only their place in a command gives away.
+
+A scan rule must be sure, since it blocks. The trail is kept for years and loses little by hiding too much.
+"""
+
+import re
+
+_VALUE = r"""(?:"[^"\n]{0,999}"|'[^'\n]{0,999}'|[^\s"';|&]+)"""
+_READS_ONE = r"(?:--password-stdin|--with-token|secret (?:set|put|create)|sudo -S)"
+
+# A word that the text must hold, so that most texts compile nothing; and a pattern whose first group stays.
+_PLACES = (
+    (("secret set",), rf"(secret set [^\n;|&]{{0,200}}?(?:--body|-b)[= ]){_VALUE}"),
+    (
+        ("-stdin", "-token", "secret ", "sudo -s"),
+        rf"(\b(?:echo|printf)(?: -n| '%s'| \"%s\"| %s)? ){_VALUE}(?= ?\|[^\n;|&]{{0,200}}{_READS_ONE})",
+    ),
+    (
+        ("key", "token", "secret", "passw"),
+        r"""(?i)((?:api[-_]?key|token|secret|passw(?:or)?d)["']?(?:[:=] ?| )["']?)"""
+        r"(?=[\w+=-]{0,40}\d)(?=[\w+=-]{0,40}[a-z])[\w+=-]{8,}+(?![./]\w)",
+    ),
+)
+
+
+def without_credentials(text: str) -> str:
+    lower = text.lower()
+    for words, pattern in _PLACES:
+        if any(word in lower for word in words):
+            text = re.sub(pattern, r"\1••••••••", text)
+    return text
