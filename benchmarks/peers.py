@@ -94,7 +94,10 @@ def staged_rows(project: Project) -> Iterator[Row]:
     def draft() -> None:
         message.write_text(f"feat: add refunds\n\n{CO_AUTHOR}\n")
 
-    hooks = [Step([folder / ".git/hooks/pre-commit"], env=env), Step([folder / ".git/hooks/commit-msg", message], env=env)]
+    hooks = [
+        Step([folder / ".git/hooks/pre-commit"], env=env),
+        Step([folder / ".git/hooks/commit-msg", message], env=env),
+    ]
     pair = [
         Step(["betterleaks", "git", "--staged", "--no-banner", "."]),
         Step(["commit-check", "-m", "--ai-attribution", "forbid", message], statuses=FOUND),
@@ -179,7 +182,9 @@ def report(bench: Bench, row: Row, rounds: int) -> None:
     timings = bench.race(row.folder, contenders, rounds if row.quick else max(3, rounds // 4))
     gates = timings.pop("gates")
     if start_up := timings.pop(START_UP, None):
-        gates = Timing([whole - part for whole, part in zip(gates.seconds, start_up.seconds, strict=True)], gates.megabytes)
+        gates = Timing(
+            [whole - part for whole, part in zip(gates.seconds, start_up.seconds, strict=True)], gates.megabytes
+        )
     for name, peer in timings.items():
         cells = [f"{timing.median * 1000:,.0f} ms, {timing.megabytes:.0f} MB" for timing in (gates, peer)]
         ratio = f"{gates.times_faster_than(peer):.2f}x"

@@ -1,3 +1,3 @@
 from gates.cli import main
 
-raise SystemExit(main())
+main()

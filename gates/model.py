@@ -35,8 +35,8 @@ class Tree(Protocol):
     def read(self, path: str) -> bytes | None:
         """The file's content, or None where there is no such file."""
 
-    def files(self) -> Mapping[str, str]:
-        """Every file's blob id by path. This lists the whole tree, so ask only when `read` will not do."""
+    def paths(self) -> Sequence[str]:
+        """Every file's path. This lists the whole tree, so ask only when `read` will not do."""
 
 
 class FileChange(NamedTuple):

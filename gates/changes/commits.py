@@ -12,12 +12,8 @@ from gates.policy import Policy
 def read_commits(repository: Repository, revisions: Sequence[str], name: str) -> list[Commit]:
     """With their files, parents first."""
     call = diffs.start_commit_diffs(repository.git)  # it starts up while rev-list works
-    try:
-        commits = history.list_commits(repository.git, revisions)
-        require_depth(repository, commits, name)
-    except CannotCheck:
-        call.abandon()
-        raise
+    commits = history.list_commits(repository.git, revisions)
+    require_depth(repository, commits, name)
     files = diffs.commit_diffs(call, [str(commit.id) for commit in commits])
     return [commit._replace(files=changed) for commit, changed in zip(commits, files, strict=True)]
 
@@ -67,7 +63,7 @@ def net_files(repository: Repository, commits: Sequence[Commit]) -> tuple[FileCh
         return commits[0].files if commits else ()
     bases = merge_bases(repository, commits)
     from_root = (tip for tip in bases if not bases[tip])
-    files = [FileChange(path, blob) for tip in from_root for path, blob in repository.tree(tip).files().items()]
+    files = [file for tip in from_root for file in repository.all_files(str(tip))]
     if pairs := [" ".join([str(tip), *bases[tip]]) for tip in bases if bases[tip]]:
         files += [file for diff in diffs.commit_diffs(diffs.start_commit_diffs(repository.git), pairs) for file in diff]
     return tuple(dict.fromkeys(files))

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from gates.changes.case import Case
 from gates.errors import CannotCheck
@@ -41,8 +41,8 @@ class FolderTree:
     def read(self, path: str) -> bytes | None:
         return self._folder.read(path) if os.path.isfile(os.path.join(self._folder.root, path)) else None
 
-    def files(self) -> Mapping[str, str]:
-        return {path: path for path in self._paths}
+    def paths(self) -> Sequence[str]:
+        return self._paths
 
 
 def files_case(label: str, files: Sequence[FileChange], blobs: Blobs, tree: Tree, policy: Policy) -> Case:

@@ -4,12 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gates.changes.case import Case
-from gates.changes.files import files_case
 from gates.changes.ranges import branch_case
 from gates.changes.shared import BranchTip, SharedBranches
-from gates.errors import CannotCheck
 from gates.git import Repository
-from gates.git.process import MISSING_OBJECT_REMEDY
 from gates.model import FileChange
 from gates.policy import load_policy
 
@@ -90,10 +87,9 @@ def _ref_case(
 
 def _tagged_files(repository: Repository, update: Update, shared: SharedBranches) -> Case:
     """A tag may point at a tree or a single file, whose content the push publishes all the same."""
-    target = repository.objects.find(f"{update.new}^{{}}")
-    if target is None:
-        raise CannotCheck(f"{update.ref} points at {update.new}, which is missing", MISSING_OBJECT_REMEDY)
-    blobs = repository.tree(target.id).files() if target.type == "tree" else {update.ref: target.id}
-    files = [FileChange(path, blob) for path, blob in blobs.items()]
+    from gates.changes.files import files_case
+
+    target = repository.objects.get(f"{update.new}^{{}}")
+    files = repository.all_files(target.id) if target.type == "tree" else (FileChange(update.ref, target.id),)
     base = repository.tree(shared.tips[0].commit if shared.tips else None)
     return files_case(update.ref, files, repository.objects, base, load_policy(base.read))

@@ -99,6 +99,8 @@ def _case(
     policy, notes = governing_policy(before, after, commits)
     whole = tuple(attributed(commits, policy))
     own = whole if fresh is None else tuple(commit for commit in whole if commit.id in fresh)
+    if any(commit.agent and not commit.reviewed for commit in own):
+        after.prepare_paths()  # the plan gate will look through them
     branch = cache(lambda: Branch(name, whole, net_files(repository, whole), before))
     change = Change(stage, label, own, repository.objects, after, branch, partial(merged_files, repository))
     return Case(change, policy, notes)

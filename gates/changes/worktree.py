@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from gates.changes.case import Case
+from gates.git.objects import overlaid_paths
 from gates.model import Blobs, Branch, Change, Commit, FileChange, Tree
 from gates.policy import Policy
 
@@ -73,9 +74,8 @@ class _OverlaidTree:
         blob = self._changed[path]
         return None if blob is None else self._blobs.read(blob)
 
-    def files(self) -> Mapping[str, str]:
-        files = {**(self._tree.files() if self._tree else {}), **self._changed}
-        return {path: blob for path, blob in files.items() if blob}
+    def paths(self) -> Sequence[str]:
+        return overlaid_paths(self._tree.paths() if self._tree else (), self._changed)
 
 
 def overlaid(pending: Case, files: Sequence[FileChange], blobs: Overlay, *, only: bool = False) -> Case:

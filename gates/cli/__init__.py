@@ -3,6 +3,7 @@
 Start-up is most of a hook's time, so only the module that is asked for is imported, and only its parser is built.
 """
 
+import gc
 import os
 import sys
 
@@ -24,17 +25,26 @@ COMMANDS = {
     "hook": "run as one of git's hooks",
 }
 
+_IN_A_HURRY = ("hook", "guard", "check", "scan")
+
 COULD_NOT_CHECK = 2
 INTERRUPTED = 130
 
 
-def main() -> int:
+def main() -> None:
+    # Collecting garbage on the way, and freeing every object on the way out, would be a sixth of a hook's time.
+    gc.set_threshold(200_000)
+    os._exit(_run(sys.argv[1:]))
+
+
+def _run(words: list[str]) -> int:
     """The one error boundary: whatever goes wrong ends as could-not-check with a cause, never as a pass."""
     try:
         for stream in (sys.stdout, sys.stderr):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-        status = _dispatch(sys.argv[1:])
+        status = _dispatch(words)
         sys.stdout.flush()
+        sys.stderr.flush()
         return status
     except KeyboardInterrupt:
         _complain("interrupted")
@@ -47,23 +57,29 @@ def main() -> int:
 
 
 def _dispatch(words: list[str]) -> int:
+    name = words.pop(0) if words and words[0] in COMMANDS else None
+    if name in _IN_A_HURRY:
+        from gates.cli.plain import PlainParser
+
+        module, plain = __import__(f"gates.cli.{name}", fromlist=["run"]), PlainParser()
+        module.configure(plain)
+        if given := plain.parse(words):
+            return int(module.run(given))
     from gates.cli.parsers import command_parser, whole_parser
 
-    parser = command_parser(words.pop(0)) if words and words[0] in COMMANDS else whole_parser()
-    arguments = parser.parse_args(words)
-    status: int = arguments.run(arguments)
-    return status
+    try:
+        arguments = (command_parser(name) if name else whole_parser()).parse_args(words)
+    except SystemExit as ending:  # after help or a usage error, whose output must be flushed like any other
+        return int(ending.code or 0)
+    return int(arguments.run(arguments))
 
 
 def _complain(text: str) -> None:
+    from contextlib import suppress
+
     from gates.report.text import error_lines
 
-    try:
+    with suppress(OSError, AttributeError):
         sys.stdout.flush()
-    except (OSError, AttributeError):
-        # Or Python would try again on exit, and report that with a status of its own.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    try:
+    with suppress(OSError):
         print("\n".join(error_lines(text)), file=sys.stderr, flush=True)
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)

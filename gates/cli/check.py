@@ -1,12 +1,15 @@
-from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from gates.api import run_check
 from gates.cli.verdicts import add_format, attempt, publish
 from gates.git import Repository
 from gates.model import Report
 
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
 
-def configure(parser: ArgumentParser) -> None:
+
+def configure(parser: "ArgumentParser") -> None:
     parser.epilog = """examples:
   gates check                     this branch against the default branch
   gates check origin/main..HEAD   a range, under the policy of origin/main
@@ -17,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: "Namespace") -> int:
     def check() -> Report:
         with Repository() as repository:
             return run_check(repository, arguments.range, arguments.staged)

@@ -1,6 +1,6 @@
 import sys
-from argparse import REMAINDER, ArgumentParser, Namespace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from gates.audit.verdicts import audited
 from gates.cli.verdicts import attempt, publish
@@ -8,14 +8,17 @@ from gates.git import Repository
 from gates.hooks import HOOKS
 from gates.model import Report
 
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
 
-def configure(parser: ArgumentParser) -> None:
+
+def configure(parser: "ArgumentParser") -> None:
     parser.epilog = 'example, in a hook script:\n  gates hook commit-msg "$@"'
     parser.add_argument("name", choices=HOOKS, metavar="NAME", help=", ".join(HOOKS))
-    parser.add_argument("arguments", nargs=REMAINDER, metavar="ARG", help="git's arguments to the hook")
+    parser.add_argument("arguments", nargs="...", metavar="ARG", help="git's arguments to the hook")
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: "Namespace") -> int:
     label = f"the {arguments.name} hook's input"
 
     def hook() -> Report:

@@ -1,4 +1,4 @@
-from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from gates.api import run_scan
 from gates.cli.verdicts import add_format, attempt, publish
@@ -6,8 +6,11 @@ from gates.errors import CannotCheck
 from gates.model import SEVERITY_RANK, Report
 from gates.rules.catalogue import CATEGORIES
 
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
 
-def configure(parser: ArgumentParser) -> None:
+
+def configure(parser: "ArgumentParser") -> None:
     parser.epilog = """examples:
   gates scan                            every file here that git does not ignore
   gates scan src 'config/**/*.yaml'     folders, files and globs
@@ -22,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: "Namespace") -> int:
     revisions = " ".join(arguments.range or ()).split()
     categories = " ".join(arguments.rules or ()).replace(",", " ").split()
 

@@ -1,15 +1,18 @@
 """What the commands that give a verdict share."""
 
 import sys
-from argparse import ArgumentParser
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from gates.errors import explain
 from gates.model import Report
 from gates.report import FORMATS, render
 
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
 
-def add_format(parser: ArgumentParser, default: str | None = "text") -> None:
+
+def add_format(parser: "ArgumentParser", default: str | None = "text") -> None:
     parser.add_argument("--format", choices=FORMATS, default=default, help="what to write to standard output")
 
 

@@ -54,6 +54,13 @@ def commit_diffs(call: Call, commits: Sequence[str]) -> list[tuple[FileChange, .
     return diffs
 
 
+def tree_diff(git: Git, old: str, new: str) -> tuple[FileChange, ...]:
+    output = git.start("diff-tree", "--stdin", "-r", *RAW).output(f"{old} {new}\n{_END}".encode())
+    # For two trees, the heading ends in a newline whatever -z says.
+    diffs = parse_commits(output.decode(errors="surrogateescape").replace("\n", "\0", 1))
+    return diffs[0]
+
+
 def staged_diffs(git: Git, commits: Sequence[str]) -> list[tuple[FileChange, ...]]:
     """How the index differs from each commit. GIT_INDEX_FILE is inherited, so `commit -a` and `commit PATH` hold."""
     staged = ("diff-index", "--cached", "--ita-invisible-in-index", *RAW)

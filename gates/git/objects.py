@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import IO, NamedTuple, NoReturn, cast
 
 from gates.errors import CannotCheck
-from gates.git.process import MISSING_OBJECT_REMEDY, GarbledOutput, Git, GitFailed
+from gates.git.process import MISSING_OBJECT_REMEDY, Call, GarbledOutput, Git, GitFailed
 from gates.limits import MAX_FILE_BYTES, MEBIBYTE
 from gates.model import FileChange
 
@@ -40,11 +40,14 @@ class ObjectStore:
             if answered == name:
                 return reply
 
-    def read(self, blob: str) -> bytes:
-        found = self.find(blob)
+    def get(self, name: str) -> GitObject:
+        found = self.find(name)
         if found is None:
-            raise CannotCheck(f"the object {blob} is missing from this clone", MISSING_OBJECT_REMEDY)
-        return found.content
+            raise CannotCheck(f"the object {name} is missing from this clone", MISSING_OBJECT_REMEDY)
+        return found
+
+    def read(self, blob: str) -> bytes:
+        return self.get(blob).content
 
     def stream(self, blobs: Sequence[str]) -> Iterator[bytes]:
         for start in range(0, len(blobs), _WINDOW):
@@ -54,10 +57,6 @@ class ObjectStore:
 
     def reopened(self) -> "ObjectStore":
         return ObjectStore(self.git)
-
-    def close(self) -> None:
-        with suppress(OSError):
-            self._call.abandon()
 
     def __reduce__(self) -> tuple[type["ObjectStore"], tuple[Git]]:
         return ObjectStore, (self.git,)
@@ -103,24 +102,26 @@ class GitTree:
         self._commit = commit
         self._pending = {file.path: None if file.kind == "submodule" else file.new for file in pending}
         self._folders: dict[str, dict[bytes, tuple[bytes, bytes]]] = {}
-        self._files: dict[str, str] | None = None
+        self._listing: Call | None = None
+        self._paths: Sequence[str] | None = None
 
     def read(self, path: str) -> bytes | None:
         blob = self._pending[path] if path in self._pending else self._committed_blob(path)
         return None if blob is None else self._objects.read(blob)
 
-    def files(self) -> Mapping[str, str]:
-        if self._files is None:
-            files: dict[str, str | None] = {}
-            if self._commit:
-                for entry in self._objects.git.start("ls-tree", "-r", "-z", "--full-tree", self._commit).records("\0"):
-                    description, _, path = entry.partition("\t")
-                    _mode, kind, blob = description.split()
-                    files[path] = blob if kind == "blob" else None
-                if not files and self._objects.read(f"{self._commit}^{{tree}}"):
-                    raise GarbledOutput("ls-tree")
-            self._files = {path: blob for path, blob in (files | self._pending).items() if blob}
-        return self._files
+    def paths(self) -> Sequence[str]:
+        if self._paths is None:
+            self.prepare_paths()
+            committed = self._listing.records("\0") if self._listing else []
+            if self._commit and not committed and self._objects.read(f"{self._commit}^{{tree}}"):
+                raise GarbledOutput("ls-tree")
+            self._paths = overlaid_paths(committed, self._pending)
+        return self._paths
+
+    def prepare_paths(self) -> None:
+        """Has git start on the listing now, for a caller that expects to need it."""
+        if self._commit and not self._listing:
+            self._listing = self._objects.git.start("ls-tree", "-r", "-z", "--name-only", "--full-tree", self._commit)
 
     def _committed_blob(self, path: str) -> str | None:
         # Asking git for COMMIT:PATH would not do: its answer is the same for no such file and for a lost object.
@@ -144,3 +145,10 @@ class GitTree:
                 entries[name] = (mode, content[end + 1 : start])
             self._folders[tree] = entries
         return self._folders[tree]
+
+
+def overlaid_paths(paths: Sequence[str], changes: Mapping[str, str | None]) -> Sequence[str]:
+    """The paths once some have been given new blobs, or None."""
+    if not changes:
+        return paths
+    return [path for path in paths if path not in changes] + [path for path, blob in changes.items() if blob]

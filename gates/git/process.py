@@ -3,8 +3,10 @@
 import os
 import subprocess
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 
 from gates.errors import CannotCheck
+from gates.limits import MEBIBYTE
 
 _ENVIRONMENT = {
     "GIT_NO_REPLACE_OBJECTS": "1",  # a replace ref would show another commit than the one that is pushed
@@ -60,15 +62,22 @@ class Call:
             raise GarbledOutput(self.command)
         return records
 
-    def abandon(self) -> None:
-        with self.process:
-            self.process.kill()
-
 
 class Git:
     def __init__(self, folder: str, environment: Mapping[str, str]) -> None:
         self.folder = folder
         self.environment = {**environment, **_ENVIRONMENT}
+        self._running: list[subprocess.Popen[bytes]] = []
+
+    def __reduce__(self) -> tuple[type["Git"], tuple[str, dict[str, str]]]:
+        return Git, (self.folder, self.environment)
+
+    def close(self) -> None:
+        """Ends the calls that were started and never read to their end."""
+        for process in self._running:
+            with suppress(OSError), process:
+                process.kill()
+        self._running = []
 
     def start(self, command: str, *arguments: str) -> Call:
         pipe = subprocess.PIPE
@@ -80,4 +89,14 @@ class Git:
         except OSError as error:
             remedy = "install git 2.39 or newer and put it on PATH" if error.filename == "git" else ""
             raise CannotCheck(f"cannot run git: {error}", remedy) from error
+        self._running = [*(other for other in self._running if other.returncode is None), process]
+        _widen(process)
         return Call(command, process)
+
+
+def _widen(process: "subprocess.Popen[bytes]") -> None:
+    """Lets git run further ahead of its reader, where the system allows it. Popen's `pipesize` fails where not."""
+    with suppress(ImportError, AttributeError, OSError):
+        import fcntl
+
+        fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, MEBIBYTE)  # type: ignore[arg-type]

@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from gates.errors import CannotCheck
+from gates.git.diffs import tree_diff
 from gates.git.objects import GitTree, ObjectStore
 from gates.git.process import GarbledOutput, Git, GitFailed
+from gates.model import FileChange
 
 # A hook's environment points these at its own repository, which is wrong for one that a caller names.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
@@ -54,8 +56,7 @@ class Repository:
         self.close()
 
     def close(self) -> None:
-        if "objects" in vars(self):
-            self.objects.close()
+        self.git.close()
 
     @cached_property
     def objects(self) -> ObjectStore:
@@ -82,6 +83,10 @@ class Repository:
 
     def tree(self, commit: str | None) -> GitTree:
         return GitTree(self.objects, commit)
+
+    def all_files(self, tree: str) -> tuple[FileChange, ...]:
+        """The files of a tree or a commit, as additions."""
+        return tree_diff(self.git, self.empty_tree, self.objects.get(f"{tree}^{{tree}}").id)
 
     def find_commit(self, revision: str) -> str | None:
         found = self.objects.find(f"{revision}^{{commit}}")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from gates.model import Branch, PlanProgress, Tree
-from gates.plans.layouts import Place, names_branch
+from gates.plans.layouts import Place, names_branch, possible_plans
 from gates.plans.parser import Plan, parse_plan
 from gates.plans.written import plan_at, written_places
 from gates.policy.model import Policy
@@ -42,7 +42,7 @@ def read_file(path: str, data: bytes, policy: Policy) -> Plan:
 def active_places(paths: Iterable[str], policy: Policy) -> dict[Place, list[str]]:
     """The paths that are files of plans outside the archives, by plan."""
     places: dict[Place, list[str]] = {}
-    for path in paths:
+    for path in possible_plans(paths, policy.plan_layouts):
         if (place := plan_at(path, policy)) and not place.archived:
             places.setdefault(place, []).append(path)
     return places
@@ -50,7 +50,7 @@ def active_places(paths: Iterable[str], policy: Policy) -> dict[Place, list[str]
 
 def plans_of_tree(tree: Tree, policy: Policy) -> list[StoredPlan]:
     """Every plan that is not archived."""
-    return read_plans(active_places(tree.files(), policy), tree, policy)
+    return read_plans(active_places(tree.paths(), policy), tree, policy)
 
 
 def plans_of_branch(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPlan]:
@@ -60,7 +60,7 @@ def plans_of_branch(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPla
         # Beside the work that was done, a ticket with no tick has only been filed or groomed.
         plans = [plan for plan in plans if plan.content.done or not plan.place.layout.tickets]
     known = {plan.place for plan in plans}
-    others = {p: paths for p, paths in active_places(tip.files(), policy).items() if p not in known}
+    others = {p: paths for p, paths in active_places(tip.paths(), policy).items() if p not in known}
     named = {place: paths for place, paths in others.items() if branch.name and names_branch(place, branch.name)}
     plans += read_plans(named, tip, policy)
     if branch.solo and all(plan.is_empty for plan in plans):

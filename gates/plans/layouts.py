@@ -1,6 +1,7 @@
 """Where each tool keeps its plans. To add a tool, add a row."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from gates.pathset import PathSet
@@ -51,6 +52,7 @@ LAYOUTS = (
     Layout("ai-dev-tasks", "tasks/tasks-", r"(?P<name>[^/]+)\.md"),
     Layout("planning-with-files", "task_plan.md", ""),
 )
+_MARKDOWN = frozenset((".md", ".MD", ".Md", ".mD"))
 _POLICY_LAYOUT = Layout("plan.layouts", "", "")
 
 # What looks like a plan under these folders, or by these names, is a tool's own material or a test's.
@@ -67,9 +69,14 @@ class Place(NamedTuple):
     archived: bool = False
 
 
+def possible_plans(paths: Iterable[str], more: PathSet) -> Iterable[str]:
+    """A quick first cut for `locate`, over a whole tree."""
+    return paths if more else [path for path in paths if path[-3:] in _MARKDOWN]
+
+
 def locate(path: str, more: PathSet) -> Place | None:
     """The plan that `path` is part of, if any. `more` are the policy's own plan files."""
-    if path[-3:].lower() == ".md" and (place := _built_in(path)):
+    if path[-3:] in _MARKDOWN and (place := _built_in(path)):
         return place
     if more and path in more:
         *folders, file = path.split("/")

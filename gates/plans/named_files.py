@@ -1,7 +1,6 @@
 """Ticked tasks that name a file which is not there."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from gates.model import Task
@@ -14,12 +13,14 @@ _BUILT = ("dist/", "build/", "out/", "target/", "node_modules/")
 
 def missing_files(tasks: Iterable[Task], paths: Iterable[str]) -> Iterator[tuple[Task, str]]:
     """Each task with the first file it names that no path ends with: plans name files from their own package."""
-    by_name: dict[str, list[str]] = defaultdict(list)
-    for path in paths:
-        by_name[path.rpartition("/")[2]].append("/" + path)
-    for task in tasks:
-        for name in _named_files(task.text):
-            if not any(path.endswith("/" + name) for path in by_name.get(name.rpartition("/")[2], ())):
+    named = [(task, list(_named_files(task.text))) for task in tasks]
+    by_name: dict[str, list[str]] = {name.rpartition("/")[2]: [] for _, names in named for name in names}
+    for path in paths if by_name else ():
+        if (name := path[path.rfind("/") + 1 :]) in by_name:
+            by_name[name].append("/" + path)
+    for task, names in named:
+        for name in names:
+            if not any(path.endswith("/" + name) for path in by_name[name.rpartition("/")[2]]):
                 yield task, name
                 break
 

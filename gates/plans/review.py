@@ -1,6 +1,7 @@
 """The plan gate's verdict on a branch that is pushed or under review."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from gates.model import Branch, Change, Finding, Result, Severity, Task
 from gates.plans.catalog import StoredPlan, plans_of_branch, plans_of_tree
@@ -95,7 +96,7 @@ def _unbacked(change: Change, ticked: Sequence[Task], commit: str | None) -> Ite
     if not ticked:
         return
     deleted = (file.path for file in change.branch().files if file.new is None)
-    for task, name in missing_files(ticked, (*change.tip.files(), *deleted)):
+    for task, name in missing_files(ticked, chain(change.tip.paths(), deleted)):
         message = f"a ticked task names {name}, which does not exist"
         remedy = "add the file, correct its name in the task, or untick the task"
         yield finding("plan-tick-unbacked", message, remedy, commit, [task], "info")

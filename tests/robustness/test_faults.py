@@ -194,7 +194,9 @@ def long_scan(repo):
     for number in range(1, 3000):
         os.link(repo.path / "m0.py", repo.path / f"m{number}.py")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([GATES, "scan"], cwd=repo.path, env=repo.sandbox.env, start_new_session=True, **pipes) as scan:
+    with subprocess.Popen(
+        [GATES, "scan"], cwd=repo.path, env=repo.sandbox.env, start_new_session=True, **pipes
+    ) as scan:
         while len(workers := children_of(scan.pid)) < 2:
             assert scan.poll() is None
             time.sleep(0.01)

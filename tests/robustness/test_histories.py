@@ -26,7 +26,9 @@ def edited(tree, generator, numbers):
     for _ in range(generator.randint(1, 3)):
         path, other = generator.sample(PATHS, 2)
         lines = tree.setdefault(path, [])
-        action = generator.choice(["plain"] * 4 + ["secret", "hash", "hash", "drop", "drop", "move", "copy", "rename", "delete"])
+        action = generator.choice(
+            ["plain"] * 4 + ["secret", "hash", "hash", "drop", "drop", "move", "copy", "rename", "delete"]
+        )
         if action in ("plain", "secret", "hash"):
             lines.insert(generator.randint(0, len(lines)), (action, next(numbers)))
         elif action == "delete":
@@ -74,10 +76,14 @@ def random_history(seed):
 def import_history(repo, commits):
     stream = []
     for place, (branch, parents, tree) in enumerate(commits):
-        stream.append(f"commit refs/heads/{branch}\nmark :{place + 1}\ncommitter P <p@shop.example> {place + 1} +0000\ndata 0\n")
+        stream.append(
+            f"commit refs/heads/{branch}\nmark :{place + 1}\ncommitter P <p@shop.example> {place + 1} +0000\ndata 0\n"
+        )
         stream += [f"{word} :{parent + 1}\n" for word, parent in zip(("from", "merge"), parents, strict=False)]
         stream.append("deleteall\n")
-        stream += [f"M 644 inline {path}\ndata {len(text_of(lines))}\n{text_of(lines)}\n" for path, lines in tree.items()]
+        stream += [
+            f"M 644 inline {path}\ndata {len(text_of(lines))}\n{text_of(lines)}\n" for path, lines in tree.items()
+        ]
     marks = repo.sandbox.root / "marks"
     repo.git("fast-import", "--quiet", f"--export-marks={marks}", input="".join(stream))
     return {line.split()[1]: int(line.split()[0][1:]) - 1 for line in marks.read_text().splitlines()}
@@ -121,7 +127,9 @@ def test_what_the_hooks_stamp_ci_accepts_also_after_a_rebase_and_no_secret_gets_
     cache = sandbox.root / "cache"
     sandbox.env["XDG_CACHE_HOME"] = str(cache)
     repo.gates("init")
-    tree = edited(edited({PATHS[0]: [("secret", next(numbers)), ("hash", next(numbers))]}, generator, numbers), generator, numbers)
+    tree = edited(
+        edited({PATHS[0]: [("secret", next(numbers)), ("hash", next(numbers))]}, generator, numbers), generator, numbers
+    )
     repo.commit({path: text_of(lines) for path, lines in tree.items()})
     repo.git("switch", "-qc", "feature")
     shown = [repo.try_commit({PLAN: DONE_PLAN}, env=AGENT_SHELL).output]
