@@ -158,6 +158,7 @@ class Report(NamedTuple):
     policy_id: str = "defaults"
     enforced: bool = True
     retention_days: int | None = None  # the policy's, for the audit trail
+    gates: tuple[str, ...] = ()  # those that ran
     repository: str = ""  # the name of its folder, for a report that is read elsewhere
 
     @property

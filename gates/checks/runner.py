@@ -73,6 +73,7 @@ def judge(
         files=len({file.path for commit in change.commits for file in commit.files}),
         policy_id=policy.id,
         enforced=policy.enforce,
+        gates=tuple(gates),
         retention_days=policy.audit_retention_days,
     )
 

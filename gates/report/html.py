@@ -32,7 +32,7 @@ def render(report: Report) -> str:
     commits: Commits = {commit.id: commit for commit in report.commits if commit.id}
     # What a person decided comes before the two long lists, where it would be found only on the last page.
     sections = {
-        "Commits over time": [chart(list(commits.values()))] if commits else [],
+        "Commits over time": [tag("div", chart(list(commits.values())), class_="scrolls")] if commits else [],
         "Findings by rule": [_rules(report)] if report.findings else [],
         "Plans": list(_plans(report)),
         "Waived, deferred or skipped": list(_exceptions(report, commits)),
@@ -63,6 +63,12 @@ def _verdict(report: Report) -> Markup:
     summary = "This is not a pass." if report.errors else verdict_line(report).partition(": ")[2]
     remarks = [line.strip() for error in report.errors for line in error.split("\n")]
     remarks += [f"Note: {note}" for note in report.notes]
+    if reviewed := [commit for commit in report.commits if commit.reviewed and "trailer" in report.gates]:
+        by_agents = sum(bool(commit.agent) for commit in reviewed)
+        remarks.append(
+            f"Note: {plural(len(reviewed), 'commit')} ({by_agents:,} by agents) counted as reviewed, "
+            "being on a shared branch or in its merge queue, and got the scan only"
+        )
     paragraphs = (tag("p", prose(remark)) for remark in remarks)
     return tag("div", tag("p", tag("strong", word), " ", prose(summary)), *paragraphs, class_=f"verdict {tone}")
 
@@ -77,6 +83,8 @@ def _facts(report: Report, commits: Commits) -> Iterator[tuple[str, str]]:
         yield "Last commit", tag("code", str(ids[-1]))
     if report.commits or not report.errors:
         yield "Policy", joined([tag("code", report.policy_id), "" if report.enforced else ", not enforced"])
+    if report.gates:
+        yield "Gates run", ", ".join(report.gates)
 
 
 def _figures(report: Report, commits: Commits) -> Iterator[Markup]:
@@ -173,7 +181,7 @@ def _agent_commits(report: Report, commits: Commits) -> Iterator[Markup]:
     rows = []
     for commit in listed:
         agent = commit.agent or "person"
-        remark = "overridden" if commit.id in overridden else "reviewed" if commit.reviewed else ""
+        remark = "overridden" if commit.id in overridden else "scan only" if commit.reviewed else ""
         cells = [
             joined([_trailer(commit.trailer), tag("small", remark) if remark else ""]),
             joined([_commit_id(str(commit.id)), " ", tag("small", f"{moment(commit.time):%Y-%m-%d %H:%M}")]),

@@ -183,6 +183,15 @@ def test_the_chart_counts_every_commit_whatever_its_time(times, period):
     assert bars[0] == (2, 1) and sum(agents for agents, _ in bars) == 2 * len(times)
 
 
+def test_the_page_says_what_got_the_scan_only(repo):
+    repo.agent_commit({"a.py": SOURCE}, stamped=False)
+    repo.git("switch", "-qc", "feature")
+    repo.commit({"b.txt": "text\n"})
+    checked = repo.gates("check", "HEAD~2..HEAD", "--format", "html").stdout
+    assert "1 commit (1 by agents) counted as reviewed" in checked and "scan, paths, plan, trailer" in checked
+    assert "<dt>Gates run</dt><dd>scan</dd>" in repo.gates("scan", "--range", "HEAD", "--format", "html").stdout
+
+
 def test_could_not_check_never_reads_as_a_clean_report(repo):
     done = repo.gates("check", "absent..HEAD", "--format", "html")
     assert done.returncode == 2

@@ -60,7 +60,7 @@ def table(columns: Mapping[str, str | None], rows: Sequence[Row], searchable: st
     )
     whole = tag("table", tag("thead", head), tag("tbody", *body))
     if not filtered:
-        return tag("div", whole, class_="table")
+        return tag("div", whole, class_="scrolls")
     search = tag(
         "input", type="search", name="text", placeholder=f"Search {searchable}", aria_label=f"Search {searchable}"
     )
