@@ -44,14 +44,14 @@ class Trail:
                 text = line.decode()
                 entry, end = decode(text)
                 version, wanted = entry["v"], entry["time"] >= since
-                if text[end:].strip():
-                    raise ValueError
             except (ValueError, KeyError, TypeError, RecursionError):
                 self.unreadable += bool(line.strip()) and not lines.is_torn(line)
                 continue
-            if version != lines.VERSION:
+            if type(version) is int and version > lines.VERSION:
                 raise newer_format()
-            if wanted:
+            if version != lines.VERSION or text[end:].strip():
+                self.unreadable += 1
+            elif wanted:
                 yield entry
 
 

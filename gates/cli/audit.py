@@ -1,3 +1,4 @@
+import signal
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -30,6 +31,7 @@ def run(arguments: Namespace) -> int:
         print("\n".join(map(printable, verification.describe())))
         return 1 if verification.fault_count else 0
     trail = Trail(_folder(arguments.folder), arguments.since)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `gates audit | head` is no failure to report
     sys.stdout.writelines(f"{line}\n" for line in VIEWS[arguments.format or "summary"](trail))
     if trail.unreadable:
         print(f"warning: {trail.caveat}", file=sys.stderr)

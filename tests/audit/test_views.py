@@ -83,12 +83,21 @@ def test_a_terminal_is_sent_no_control_characters(repo, add):
     assert all("\x1b" not in repo.gates("audit", "--format", name).stdout for name in VIEWS)
 
 
+def test_a_reader_that_stops_early_is_no_error(repo, add):
+    add("x" * 400)
+    [day] = day_files(repo)
+    day.write_bytes(day.read_bytes() * 1000)
+    done = repo.run("sh", "-c", "gates audit --format detailed | head -n 1")
+    assert (done.stdout.count("\n"), done.stderr) == (1, "")
+
+
 def test_unreadable_lines_are_counted_aloud(repo, add):
     add()
     with open(day_files(repo)[0], "ab") as file:
         file.write(b'\xff\n[]\n{"v":1,"time":7}\n' + b"[" * 100_000 + b"\n")
+        file.write(b'{"v":null,"time":""}\n{"v":1,"time":""}\r{"v":1,"time":""}\r')
     done = repo.gates("audit")
-    assert done.stdout.startswith("1 entry") and "4 unreadable lines" in done.stderr
+    assert done.stdout.startswith("1 entry") and "6 unreadable lines" in done.stderr
 
 
 @pytest.mark.parametrize("view", VIEWS)
