@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from gates.git import Repository
 from gates.guard.clients import CLIENTS
-from gates.install.part import Options
+from gates.install.part import EXTRA_WORKFLOWS, Options
 from gates.install.parts import PARTS
 from gates.text import printable
 
@@ -11,12 +11,18 @@ def configure(parser: ArgumentParser) -> None:
     parser.epilog = "It never asks, keeps existing hooks and settings, and can be run again."
     agent = f"run the guard in a coding agent: {', '.join(CLIENTS)}; may be repeated"
     parser.add_argument("--agent", action="append", default=[], choices=CLIENTS, metavar="NAME", help=agent)
+    parser.add_argument("--github", action="store_true", help="write the workflow of the required check")
+    parser.add_argument("--workflow", action="append", choices=EXTRA_WORKFLOWS, help="write this GitHub workflow too")
+    parser.add_argument("--gitlab", action="store_true", help="add the check's job to .gitlab-ci.yml")
     parser.add_argument("--source", metavar="URL[@REV]", help="the git repository that others install git-gates from")
 
 
 def run(arguments: Namespace) -> int:
     options = Options(
         source=arguments.source,
+        github=arguments.github,
+        gitlab=arguments.gitlab,
+        workflows=tuple(arguments.workflow or ()),
         agents=tuple(arguments.agent),
     )
     with Repository() as repository:

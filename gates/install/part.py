@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple, Protocol
 
 from gates.git import Repository
 
+EXTRA_WORKFLOWS = ("sarif", "history", "reusable")
+
 
 class Options(NamedTuple):
     """What `gates init` was asked for."""
@@ -13,6 +15,7 @@ class Options(NamedTuple):
     pre_commit: bool = False
     github: bool = False
     gitlab: bool = False
+    workflows: tuple[str, ...] = ()  # of EXTRA_WORKFLOWS
     agents: tuple[str, ...] = ()
 
 

@@ -1,10 +1,11 @@
 """The parts, in the order in which they are installed."""
 
-from gates.install import agents, hooks, policy
+from gates.install import agents, ci, hooks, policy
 from gates.install.part import Part
 
 PARTS: tuple[Part, ...] = (
     policy,
     hooks,
     agents,
+    ci,
 )

@@ -68,7 +68,7 @@ def _texts(value: object, seen: set[int]) -> Iterator[str]:
             yield from _texts(item, seen)
 
 
-def _load_yaml(text: str) -> Any:
+def load_yaml(text: str) -> Any:
     import yaml
 
     from gates.policy.parsing import check_size
@@ -86,7 +86,7 @@ def _picked(document: dict[Any, Any], keys: tuple[object, ...]) -> dict[object, 
 
 
 def _pre_commit_entry(text: str) -> object:
-    document = _load_yaml(text)
+    document = load_yaml(text)
     ours = [
         (repo.get("repo"), repo.get("rev"), hook)
         for repo in document.get("repos") or []
@@ -106,7 +106,7 @@ def _pre_commit_entry(text: str) -> object:
 
 
 def _workflow_entry(text: str) -> object:
-    document = _load_yaml(text)
+    document = load_yaml(text)
     jobs = document.get("jobs") or {key: value for key, value in document.items() if key != "include"}
     ours = {name: job for name, job in jobs.items() if _mentions(job) or name == "gates"}
     included = document.get("include", [])
@@ -118,7 +118,7 @@ def _workflow_entry(text: str) -> object:
 
 def _lefthook_entry(text: str) -> object:
     entries = []
-    for hook, settings in _load_yaml(text).items():
+    for hook, settings in load_yaml(text).items():
         if _mentions(settings):
             jobs = [*(settings.get("commands") or {}).values(), *(settings.get("jobs") or [])]
             entries.append((hook, [job for job in jobs if _mentions(job)], _picked(settings, ("skip", "only"))))

@@ -3,8 +3,9 @@ gates:
   stage: test
   image: python:3.11
   needs: []
-  inherit: # a default before_script or cache would bring the repository's own code into the check
+  inherit: # a default before_script, cache or variable would let the repository's own code steer the check
     default: [tags]
+    variables: false
   variables:
     GIT_DEPTH: "0"
   rules:
