@@ -105,13 +105,17 @@ def judge_scan(case: Case, categories: Collection[str], least: Severity) -> Repo
 def combined(label: str, reports: Iterable[Report]) -> Report:
     """One report for the several refs of a push. What two refs share is given once."""
     whole = Report(label, enforced=False)
+    reports = list(reports)
+    enforced = any(report.enforced for report in reports)
     for report in reports:
+        # A ref whose policy only reports must neither lift the block on another nor be blocked along with it.
+        if enforced and report.verdict == "passed":
+            milder = (f._replace(severity="warning") if f.severity == "error" else f for f in report.findings)
+            report = report._replace(findings=tuple(milder))
         lists = ("findings", "waived", "skipped", "plans", "commits", "notes", "errors")
         merged: dict[str, Any] = {
             name: tuple(dict.fromkeys(getattr(whole, name) + getattr(report, name))) for name in lists
         }
-        # A ref whose policy only reports must not lift the block on another.
-        enforced = whole.enforced or report.enforced
         whole = whole._replace(
             **merged,
             files=whole.files + report.files,
