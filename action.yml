@@ -92,8 +92,9 @@ runs:
       run: |
         cd "$RUNNER_TEMP"
         if ! "$TOOL/venv/bin/python" -I -m gates --version 2>/dev/null; then
-          "$PYTHON" -I -m venv --clear "$TOOL/venv"
-          "$TOOL/venv/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-compile "$GITHUB_ACTION_PATH"
+          "$PYTHON" -I -m venv --clear --without-pip "$TOOL/venv"
+          "$PYTHON" -I -m pip --python "$TOOL/venv/bin/python" install \
+            --quiet --disable-pip-version-check --no-compile "$GITHUB_ACTION_PATH"
         fi
 
     - name: Fetch the history that the checkout lacks

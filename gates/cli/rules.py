@@ -8,7 +8,7 @@ from gates.policy import Policy
 from gates.rules.catalogue import Rule
 from gates.rules.reference import examples, standards
 from gates.rules.scanner import Scanner
-from gates.text import plural, printable
+from gates.text import json_text, plural, printable
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,11 +28,9 @@ def run(arguments: Namespace) -> int:
         hint = f"did you mean {nearest[0]}? " if nearest else ""
         raise CannotCheck(f"the scan has no rule {arguments.id!r}", f"{hint}`gates rules` lists them")
     if arguments.format == "json":
-        import json
-
         fields = ("id", "name", "category", "message", "suggestion", "cwe", "pci")
         entries = [{key: getattr(r, key) for key in fields} | {"severity": _severity(r, policy)} for r in chosen]
-        print(json.dumps({"schema": 1, "rules": entries}))
+        print(json_text({"schema": 1, "rules": entries}))
     else:
         print("\n".join(map(printable, _explanation(named[0], policy) if named else _table(chosen, policy))))
     return 0

@@ -24,7 +24,8 @@ def render(report: Report) -> str:
             lines.append(_command(level, properties, message))
     if left_out := counts.total() - len(lines):
         lines.append(f"{plural(left_out, 'annotation')} left out: GitHub shows {MAX_ANNOTATIONS} of each level")
-    return "".join(f"{line}\n" for line in lines) + text.render(report)
+    log = "" if report.errors and not report.commits else text.render(report)  # standard error has the cause already
+    return "".join(f"{line}\n" for line in lines) + log
 
 
 def _annotations(report: Report) -> Iterator[Annotation]:

@@ -95,7 +95,9 @@ def pull_request(origin, head="feature", base="main", base_sha=None, fork_branch
     if fork_branch:
         origin.git("switch", "-q", "--detach")
         origin.git("branch", "-qD", head)
-    return github(checkout(origin, merge, **clone_options), "pull_request", payload)
+    clone = checkout(origin, merge, **clone_options)
+    clone.git("update-ref", "refs/remotes/pull/1/merge", merge)
+    return github(clone, "pull_request", payload)
 
 
 def push(origin, ref, before=ZEROS, **clone_options):

@@ -133,9 +133,10 @@ def test_no_command_or_format_lets_the_repository_command_the_runner(feature):
     commands = [("ci", "--format", name) for name in FORMATS]
     commands += [("scan",), ("check", f"{COMMANDS}..HEAD"), ("stamp",), ("scan", COMMANDS)]
     commands += [(*words, "--format", name) for words in (["who"], ["plan", "status"]) for name in ("text", "json")]
-    commands += [("audit",), *(("audit", "--format", name) for name in ("json", "csv"))]
+    commands += [("audit",), *(("audit", "--format", name) for name in ("detailed", "csv"))]
     for command in commands:
         output = run.gates(*command).output
+        assert "usage:" not in output
         ours = r"::(error|warning|notice) (file|title)=" if "github" in command else "$^"
         assert [line for line in obeyed(output) if not re.match(ours, line) or "##[" in line] == [], command
         assert "\x1b" not in output, command

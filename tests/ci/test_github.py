@@ -190,7 +190,8 @@ def test_the_runners_agent_variables_mean_nothing(feature):
     run = pull_request(feature)
     run.env |= AGENT_SHELL
     assert run.errors() == []
-    assert "claude" not in run.clone.gates("audit", "--format", "json").output
+    trail = run.clone.gates("audit", "--format", "detailed").stdout
+    assert ("passed" in trail, "claude" in trail) == (True, False)
 
 
 def test_ci_blocks_a_branch_that_may_be_pushed_unfinished(repo):

@@ -40,7 +40,7 @@ def test_a_secret_never_reaches_the_server(server, feature):
     assert "app.py:1" in said
     assert fake_token() not in said
     assert server.run("git", "cat-file", "-e", commit).returncode != 0
-    assert "blocked" in server.gates("audit", "--format", "json").stdout
+    assert "blocked" in server.gates("audit", "--format", "detailed").stdout
 
 
 def test_a_branch_is_refused_until_its_plan_is_done(server, feature):

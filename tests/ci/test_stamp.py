@@ -239,6 +239,6 @@ def test_the_number_of_git_processes_does_not_grow(feature):
 def test_it_is_in_the_audit_trail(feature):
     old = unstamped(feature)
     stamp(feature)
-    trail = feature.gates("audit", "--format", "json").stdout
+    trail = feature.gates("audit", "--format", "detailed").stdout
     assert old in trail
     assert tip(feature) in trail
