@@ -14,6 +14,8 @@ from gates.model import Report
 # The repository, git's arguments, and a call that reads git's standard input.
 Hook = Callable[[Repository, Sequence[str], Callable[[], str]], Report]
 
+UNSEEN_PUSH = "the hook was given no refs, so it checked this branch; a hook script must pass git's input on"
+
 
 def pre_commit(repository: Repository, arguments: Sequence[str], read_input: Callable[[], str]) -> Report:
     return _before_message(repository, ())
@@ -78,6 +80,20 @@ def pre_push(repository: Repository, arguments: Sequence[str], read_input: Calla
     updates = [Update(ref, old, new) for _, new, ref, old in lines]
     shared = SharedBranches.of_clone(repository, remote, local=False)
     return _push_report(updates, [judge(*case) for case in pushed(repository, updates, shared, remote)])
+
+
+def pre_push_unseen(repository: Repository, arguments: Sequence[str]) -> Report:
+    """For a caller that may have lost git's input. The likeliest push is judged: this branch's, under its own name."""
+    remote = arguments[0] if arguments else "origin"
+    line = push_line(repository, remote, f"refs/heads/{repository.branch or 'HEAD'}", repository.commit("HEAD"))
+    report = pre_push(repository, arguments, lambda: line)
+    return report._replace(notes=(*report.notes, UNSEEN_PUSH))
+
+
+def push_line(repository: Repository, remote: str, ref: str, tip: str) -> str:
+    """What git would give pre-push for this ref, as far as this clone knows the remote."""
+    old = repository.find_commit(f"refs/remotes/{remote}/{ref.removeprefix('refs/heads/')}")
+    return f"{ref} {tip} {ref} {old or '0' * len(tip)}\n"
 
 
 def pre_receive(repository: Repository, arguments: Sequence[str], read_input: Callable[[], str]) -> Report:

@@ -1,14 +1,20 @@
 from argparse import ArgumentParser, Namespace
 
+from gates.cli.doctor import show
 from gates.git import Repository
 from gates.guard.clients import CLIENTS
+from gates.install import hooks
 from gates.install.part import EXTRA_WORKFLOWS, Options
 from gates.install.parts import PARTS
 from gates.text import printable
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = "It never asks, keeps existing hooks and settings, and can be run again."
+    parser.epilog = (
+        "It never asks, keeps existing hooks and settings, and can be run again.\n\n"
+        "examples:\n  gates init\n  gates init --pre-commit --github --agent claude"
+    )
+    parser.add_argument("--pre-commit", action="store_true", help="run the gates through pre-commit or prek")
     agent = f"run the guard in a coding agent: {', '.join(CLIENTS)}; may be repeated"
     parser.add_argument("--agent", action="append", default=[], choices=CLIENTS, metavar="NAME", help=agent)
     parser.add_argument("--github", action="store_true", help="write the workflow of the required check")
@@ -24,9 +30,15 @@ def run(arguments: Namespace) -> int:
         gitlab=arguments.gitlab,
         workflows=tuple(arguments.workflow or ()),
         agents=tuple(arguments.agent),
+        pre_commit=arguments.pre_commit,
     )
     with Repository() as repository:
         for part in PARTS:
             for line in part.install(repository, options):
                 print(printable(line))
-    return 0
+        problems = [status for status in hooks.status(repository) if status.state == "problem"]
+        remarks = [status for part in PARTS for status in part.status(repository) if status.state not in ("ok", "off")]
+    for status in remarks:
+        show(status)
+    print("the gates are not fully on" if problems else "the gates are on in this clone; `gates doctor` shows how")
+    return int(bool(problems))

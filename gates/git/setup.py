@@ -1,4 +1,4 @@
-"""What `init` and `doctor` ask of git."""
+"""What `init`, `doctor` and the hooks under pre-commit ask of git."""
 
 from typing import NamedTuple
 
@@ -35,3 +35,23 @@ def remote_holding_head(repository: Repository) -> str | None:
         if urls := repository.git.start("config", f"remote.{name}.url").records(accept=(0, 1)):
             return urls[0]
     return None
+
+
+def tracked_paths(repository: Repository) -> list[str]:
+    return repository.git.start("ls-files", "-z", "--deduplicate").records("\0")
+
+
+def staged_paths(repository: Repository) -> set[str]:
+    base = repository.head or repository.empty_tree
+    return set(repository.git.start("diff-index", "--cached", "--name-only", "-z", base, "--").records("\0"))
+
+
+def unstaged_paths(repository: Repository) -> set[str]:
+    # Not diff-files, which also lists a file that was only touched.
+    return set(repository.git.start("diff", "--name-only", "--no-renames", "-z", "--").records("\0"))
+
+
+def local_refs(repository: Repository) -> dict[str, str]:
+    """The ids of the branches and tags."""
+    lines = repository.git.start("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/tags")
+    return dict(line.partition(" ")[::2] for line in lines.records())

@@ -18,7 +18,7 @@ from gates.install import agent_settings as settings
 from gates.install.agent_settings import CODEX_SERVER_FILE, HOOK_FILES, LAUNCHER, SERVER_FILES
 from gates.install.files import read_file, remove_file, write_file
 from gates.install.part import Options, Status
-from gates.install.scripts import MARK, launcher
+from gates.install.scripts import launcher
 from gates.policy import Policy
 from gates.text import plural
 
@@ -74,7 +74,7 @@ def install(repository: Repository, options: Options) -> Iterator[str]:
     # Also for settings that a colleague has committed.
     if any(_is_set_up(client, drafts) for client in CLIENTS):
         path = os.path.join(repository.common_dir, LAUNCHER)
-        if write_file(path, f"#!/bin/sh\n{MARK}\n" + launcher('"$@"'), executable=True):
+        if write_file(path, launcher(), executable=True):
             yield "wrote the launcher that agents use where `gates` is not on PATH"
     for client in dict.fromkeys(options.agents):
         if client in _NEEDS_TRUST and not last_fired(repository.common_dir, client, "before"):

@@ -1,27 +1,136 @@
-"""The shell that starts the gates."""
+"""The shell that starts the gates. In a hook it is one marked block, so that the rest of the file stays its owner's."""
 
+import re
+import shlex
 import sys
-from shlex import quote
+from typing import NamedTuple
 
-MARK = "# Written by `gates init` (git-gates); `gates uninstall` restores what was here."
-_GONE = "could not check: git-gates is no longer installed\n  fix: install it again and run `gates init`"
+CLIENT_HOOKS = ("pre-commit", "pre-merge-commit", "commit-msg", "pre-push")
+SERVER_HOOKS = ("pre-receive",)
+SHEBANG = "#!/bin/sh\n"
+LAUNCHER = "git-gates"  # in the git folder: how a tracked hook finds this machine's installation
+
+MARK = "# Written by `gates init` (git-gates); `gates uninstall` restores what was here."  # for a whole file
+_BEGIN = "# >>> git-gates: written by `gates init`, removed by `gates uninstall`\n"
+_END = "# <<< git-gates\n"
+_WITH_INPUT = ("pre-push", "pre-receive")
+_GONE = "error: git-gates is not installed, so nothing was checked. Install it and run `gates init`."
 _START = f"""\
 import sys
 try:
     from gates.cli import main
 except ImportError:
-    print({_GONE!r}, file=sys.stderr)
+    print("{_GONE}", file=sys.stderr)
     sys.exit(2)
-sys.exit(main())""".replace("'", '"')
+sys.exit(main())"""
+# -E and -P keep the checked repository's own `gates.py` or `yaml.py` off the import path.
+PYTHON_ARGUMENTS = ("-E", "-P", "-c", _START)
+_FAIL = f"{{ echo {shlex.quote(_GONE)} >&2; exit 2; }}"
+
+
+class Starter(NamedTuple):
+    preparation: str
+    command: str  # stands for `gates`
+    condition: str = ""  # without which the gates are left to another hook
+
+
+def this_installation() -> Starter:
+    """Works whatever PATH holds."""
+    preparation = f'gates_python={shlex.quote(sys.executable)}\n[ -x "$gates_python" ] || {_FAIL}\n'
+    return Starter(preparation, f'"$gates_python" {shlex.join(PYTHON_ARGUMENTS)}')
+
+
+def any_installation() -> Starter:
+    """For a tracked file, which must hold no path of this machine."""
+    preparation = (
+        f'gates="$(git rev-parse --git-common-dir)/{LAUNCHER}"\n'
+        f'[ -x "$gates" ] || gates=$(command -v gates) || {_FAIL}\n'
+    )
+    return Starter(preparation, 'env PYTHONPATH= "$gates"')
+
+
+def beside_pre_commit() -> Starter:
+    """Stands down if the gates are no longer configured, or if their environment is gone and must be built again."""
+    condition = '[ -x "$gates_python" ] && grep -qs gates-pre-push .pre-commit-config.yaml .pre-commit-config.yml'
+    return Starter(f"gates_python={shlex.quote(sys.executable)}\n", this_installation().command, condition)
 
 
 def launcher(words: str) -> str:
-    """Lines that end in `gates WORDS`, whatever PATH holds, and fail with a remedy if the tool is gone.
+    """Lines that end in `gates WORDS`, and fail with a remedy if the tool is gone."""
+    starter = this_installation()
+    return f"{starter.preparation}exec {starter.command} {words}\n"
 
-    -E and -P keep the checked repository's own `gates.py` or `yaml.py` off the import path.
-    """
-    return (
-        f"python={quote(sys.executable)}\n"
-        f'[ -x "$python" ] || {{ echo {quote(_GONE)} >&2; exit 2; }}\n'
-        f'exec "$python" -E -P -c {quote(_START)} {words}\n'
-    )
+
+def block(name: str, starter: Starter, earlier: str | None = None, last: bool = False) -> str:
+    """Runs the hook `name`, and the `earlier` hook (a shell word) if there is one. `last` if nothing follows it."""
+    gates = f'{starter.command} hook --direct {name} "$@"'
+    run_earlier = _call(earlier) if earlier else ""
+    if name not in _WITH_INPUT:
+        # The gates come second, to see what a formatter made of the files and the message.
+        before, call, after = run_earlier, f"exec {gates}\n" if last else f"{gates} || exit\n", ""
+    elif last and not earlier:
+        before, call, after = "", f"exec {gates}\n", ""
+    else:
+        # The gates come first, before another hook uploads or deploys anything.
+        replay = '[ -z "$gates_input" ] || exec <<GATES_INPUT\n$gates_input\nGATES_INPUT\n'
+        before = "gates_input=$(cat) || exit # git-gates and what follows each get a copy\n"
+        call = f"printf '%s\\n' \"$gates_input\" | {gates} || exit\n"
+        after = (replay + run_earlier) * bool(earlier) + replay * (not last)
+    if starter.condition:
+        call = f"if {starter.condition}; then\n{call}fi\n"
+    return f"{_BEGIN}{before}{starter.preparation}{call}{after}{_END}"
+
+
+def forwarder(earlier: str) -> str:
+    """For a hook that is none of the gates' business."""
+    return _BEGIN + _call(earlier) + _END
+
+
+def _call(earlier: str) -> str:
+    return f'earlier_hook={earlier}\n[ ! -x "$earlier_hook" ] || "$earlier_hook" "$@" || exit\n'
+
+
+class Script(NamedTuple):
+    """A hook's text, cut where the gates' block is or would go."""
+
+    head: str
+    block: str
+    tail: str
+
+    @classmethod
+    def of(cls, text: str) -> "Script":
+        if found := re.search(r"^# >>> git-gates\b.*?^# <<< git-gates\b[^\n]*\n?", text, re.MULTILINE | re.DOTALL):
+            return cls(text[: found.start()], found[0], text[found.end() :])
+        # Up to version 8, husky.sh runs the whole script a second time, and exits.
+        opening = re.search(r"^\s*(\.|source) .*/husky\.sh.*\n", text, re.MULTILINE) or re.match(r"#!.*\n", text)
+        cut = opening.end() if opening else 0
+        return cls(text[:cut], "", text[cut:])
+
+    @property
+    def is_only_ours(self) -> bool:
+        return bool(self.block) and self.head == SHEBANG and not self.tail.strip()
+
+    @property
+    def runs_gates(self) -> bool:
+        return " hook --direct " in self.block
+
+    @property
+    def has_unreachable_tail(self) -> bool:
+        return '\nexec "$gates_python"' in self.block and bool(self.tail.strip())
+
+    def variable(self, name: str) -> str | None:
+        """The shell word that the block assigns to `name`."""
+        found = re.search(rf"^{name}=(.*)$", self.block, re.MULTILINE)
+        return found[1] if found else None
+
+    @property
+    def interpreter(self) -> str | None:
+        word = self.variable("gates_python")
+        return "".join(shlex.split(word)) if word else None
+
+
+def is_shell(text: str) -> bool:
+    """Git and husky both give a script with no `#!` line to the shell."""
+    if not text.startswith("#!"):
+        return "\0" not in text
+    return bool(re.match(r"#!.*[/ ](ba|da|k|z)?sh( .*)?\n", text))

@@ -41,15 +41,14 @@ def require_source(option: str | None) -> Source:
 
 def find_source(option: str | None) -> Source | None:
     """From `--source URL[@REV]`, else from pip's record of this installation. None after an install from a wheel."""
-    installed = _installed()
-    if option is None:
-        return installed
+    if not option:
+        return _installed()
     url, revision = _split(option)
     if revision:
         return _checked(url, revision)
     if url.startswith("file:") and (checkout := _checkout(url, prefer_remote=False)):
         return checkout
-    if installed:  # a mirror holds the same commits
+    if installed := _installed():  # a mirror holds the same commits
         return _checked(url, installed.revision)
     raise CannotCheck("--source names no revision to pin", _REMEDY)
 
@@ -82,7 +81,7 @@ def _split(option: str) -> tuple[str, str]:
     if os.path.isdir(option):
         return _as_url(option), ""
     # An @ before the path belongs to the user name.
-    host, path = re.fullmatch(r"(\w[\w+]*://[^/]*|[^/:]+:|)(.*)", option.removeprefix("git+"), re.DOTALL).groups()  # type: ignore[union-attr]
+    _, host, path = re.split(r"^(\w[\w+]*://[^/]*|[^/:]+:|)", option.removeprefix("git+"), maxsplit=1)
     path, revision = path.rsplit("@", 1) if "@" in path else (path, "")
     return _as_url(host + path), revision
 
@@ -97,11 +96,15 @@ def _as_url(location: str) -> str:
 
 
 def _checked(url: str, revision: str) -> Source:
-    parts = urlsplit(url)
+    refusal = CannotCheck("the source is not a plain URL and revision", _REMEDY)  # not quoted: it may hold a password
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        raise refusal from None
     user, _, host = parts.netloc.rpartition("@")
     # Over HTTP even a lone user name is often a token. Over SSH it is part of the address.
     login = f"{user.partition(':')[0]}@" if user and parts.scheme == "ssh" else ""
     source = Source(f"{parts.scheme}://{login}{host}{quote(parts.path, safe='/%@:+')}", revision)
     if not all(re.fullmatch(_PLAIN, field) for field in source):
-        raise CannotCheck("the source is not a plain URL and revision", _REMEDY)  # not quoted: it may hold a password
+        raise refusal
     return source

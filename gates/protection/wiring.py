@@ -117,9 +117,11 @@ def _workflow_entry(text: str) -> object:
 
 
 def _lefthook_entry(text: str) -> object:
-    entries = []
+    entries: list[object] = []
     for hook, settings in load_yaml(text).items():
-        if _mentions(settings):
+        if hook == "rc" and _mentions(settings):
+            entries.append((hook, settings))
+        elif _mentions(settings):
             jobs = [*(settings.get("commands") or {}).values(), *(settings.get("jobs") or [])]
             entries.append((hook, [job for job in jobs if _mentions(job)], _picked(settings, ("skip", "only"))))
     return entries
