@@ -25,8 +25,10 @@ class PlainParser:
         return SimpleNamespace(add_argument=add_argument)
 
     def parse(self, words: list[str]) -> SimpleNamespace | None:
-        """Plain is: the positional words, then whole options that take one value or none."""
+        """Plain is: a flag or none, the positional words, then whole options that take one value or none."""
         given: dict[str, Any] = {}
+        if words and self._options.get(words[0], {}).get("action") == "store_true":
+            given[words[0]], words = True, words[1:]
         count = next((at for at, word in enumerate(words) if word.startswith("-")), len(words))
         values, rest = words[:count], iter(words[count:])
         for name, settings in self._positionals.items():

@@ -79,7 +79,7 @@ def _hook_status(repository: Repository, folder: str, name: str, gated: bool) ->
             return Status("ok", name, f"{shown(repository, path)} calls the gates in its own way")
         return problem(f"{shown(repository, entry)} does not run the gates; another tool may have replaced them")
     launcher = hook_files.read_hook(os.path.join(repository.common_dir, scripts.LAUNCHER))
-    interpreter = script.interpreter or Script("", launcher, "").interpreter
+    interpreter = script.interpreter or Script.of(launcher).interpreter
     if interpreter is None:
         return Status("warning", name, "it looks for `gates` on PATH, which a GUI client may lack", _INIT)
     if not _starts_gates(interpreter):

@@ -81,7 +81,7 @@ def _add_to_private(repository: Repository, folder: str, names: Sequence[str]) -
 
 def _add_to_tracked(repository: Repository, folder: str, names: Sequence[str]) -> Iterator[str]:
     launcher = os.path.join(repository.common_dir, scripts.LAUNCHER)
-    if write_file(launcher, scripts.SHEBANG + scripts.launcher('"$@"'), executable=True):
+    if write_file(launcher, scripts.launcher(), executable=True):
         yield f"wrote {shown(repository, launcher)}"
     for name in names:
         path = os.path.join(folder, name)

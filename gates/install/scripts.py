@@ -8,9 +8,8 @@ from typing import NamedTuple
 CLIENT_HOOKS = ("pre-commit", "pre-merge-commit", "commit-msg", "pre-push")
 SERVER_HOOKS = ("pre-receive",)
 SHEBANG = "#!/bin/sh\n"
-LAUNCHER = "git-gates"  # in the git folder: how a tracked hook finds this machine's installation
+LAUNCHER = "gates/bin/gates"  # in the git folder: how a tracked hook or setting finds this machine's installation
 
-MARK = "# Written by `gates init` (git-gates); `gates uninstall` restores what was here."  # for a whole file
 _BEGIN = "# >>> git-gates: written by `gates init`, removed by `gates uninstall`\n"
 _END = "# <<< git-gates\n"
 _WITH_INPUT = ("pre-push", "pre-receive")
@@ -43,7 +42,7 @@ def this_installation() -> Starter:
 def any_installation() -> Starter:
     """For a tracked file, which must hold no path of this machine."""
     preparation = (
-        f'gates="$(git rev-parse --git-common-dir)/{LAUNCHER}"\n'
+        f'gates="$(git rev-parse --git-common-dir)/{LAUNCHER}" # this clone\'s git-gates\n'
         f'[ -x "$gates" ] || gates=$(command -v gates) || {_FAIL}\n'
     )
     return Starter(preparation, 'env PYTHONPATH= "$gates"')
@@ -55,10 +54,10 @@ def beside_pre_commit() -> Starter:
     return Starter(f"gates_python={shlex.quote(sys.executable)}\n", this_installation().command, condition)
 
 
-def launcher(words: str) -> str:
-    """Lines that end in `gates WORDS`, and fail with a remedy if the tool is gone."""
+def launcher() -> str:
+    """A script that stands for `gates`, and fails with a remedy if the tool is gone."""
     starter = this_installation()
-    return f"{starter.preparation}exec {starter.command} {words}\n"
+    return f'{SHEBANG}{_BEGIN}{starter.preparation}exec {starter.command} "$@"\n{_END}'
 
 
 def block(name: str, starter: Starter, earlier: str | None = None, last: bool = False) -> str:
