@@ -1,6 +1,8 @@
+import json
 from importlib import import_module
 from itertools import product
 
+import jsonschema
 import pytest
 
 from gates import __version__
@@ -51,3 +53,16 @@ def test_a_usage_error_is_could_not_check(repo, words):
 
 def test_version(repo):
     assert repo.gates("--version").stdout == f"gates {__version__}\n"
+
+
+def test_the_schema_is_valid_json_schema(repo):
+    schema = json.loads(repo.gates("schema").stdout)
+    jsonschema.Draft7Validator.check_schema(schema)
+    assert "scan" in schema["properties"]
+
+
+def test_bash_completes_commands_and_choices(repo):
+    repo.write({"completion": repo.gates("completion", "bash").stdout})
+    complete = 'source ./completion; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _shtab_gates; echo "${COMPREPLY[@]}"'
+    assert repo.run("bash", "-c", complete, "-", "gates", "doc").stdout == "doctor\n"
+    assert repo.run("bash", "-c", complete, "-", "gates", "check", "--format", "sa").stdout == "sarif\n"

@@ -24,20 +24,19 @@ def _check_commit(change: Change, governed: list[Commit], policy: Policy) -> Ite
     """Work in progress needs a plan, not a finished one."""
     if not any(is_planned_source(file.path, policy) for commit in governed for file in commit.files):
         return
-    from gates.plans.written import wrote_plain_task
-
-    if wrote_plain_task(change.branch(), change.tip, policy):
-        return
     branch = _own_work(change)
     edits = edits_needing_plan(branch, change.blobs, policy)
     if not any(edit.commit == governed[-1].id for edit in edits):
         return
-    from gates.plans.catalog import plans_of_branch
-    from gates.plans.findings import no_usable_plan
+    from gates.plans.catalog import plans_of_branch, written_plans
 
-    plans = plans_of_branch(branch, change.tip, policy)
-    if all(plan.is_empty for plan in plans):
-        yield from no_usable_plan(plans, edits, branch)
+    # A plan that the branch wrote spares the search of the whole tree for one that bears its name.
+    if all(plan.is_empty for plan in written_plans(branch, change.tip, policy)):
+        from gates.plans.findings import no_usable_plan
+
+        plans = plans_of_branch(branch, change.tip, policy)
+        if all(plan.is_empty for plan in plans):
+            yield from no_usable_plan(plans, edits, branch)
 
 
 def _own_work(change: Change) -> Branch:

@@ -23,6 +23,8 @@ COMMANDS = {
     "guard": "run as a coding agent's hook",
     "mcp": "serve tools for agents over standard input and output",
     "hook": "run as one of git's hooks",
+    "schema": "print the policy's JSON Schema, for an editor",
+    "completion": "print a shell's completion script",
 }
 
 _IN_A_HURRY = ("hook", "guard", "check", "scan")

@@ -55,7 +55,7 @@ def plans_of_tree(tree: Tree, policy: Policy) -> list[StoredPlan]:
 
 def plans_of_branch(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPlan]:
     """Those that the branch adds or edits, or that bear its name. With no remote, failing those, any open one."""
-    plans = _written_plans(branch, tip, policy)
+    plans = written_plans(branch, tip, policy)
     if any(plan.content.done for plan in plans):
         # Beside the work that was done, a ticket with no tick has only been filed or groomed.
         plans = [plan for plan in plans if plan.content.done or not plan.place.layout.tickets]
@@ -68,7 +68,7 @@ def plans_of_branch(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPla
     return plans
 
 
-def _written_plans(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPlan]:
+def written_plans(branch: Branch, tip: Tree, policy: Policy) -> list[StoredPlan]:
     written = written_places(branch, policy)
     # What was in the archive already is history, unless the branch ticks in it.
     archived = {place: paths for place, paths in written.items() if place.archived}

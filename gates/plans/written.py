@@ -1,8 +1,8 @@
-"""Which plan files a branch has written. Nothing here loads the parser, which most commits can do without."""
+"""Which plan files a branch has written."""
 
 from collections.abc import Iterable, Iterator
 
-from gates.model import Branch, FileChange, Tree
+from gates.model import Branch, FileChange
 from gates.plans.layouts import Place, locate
 from gates.policy.model import Policy
 
@@ -41,30 +41,3 @@ def written_places(branch: Branch, policy: Policy) -> dict[Place, list[str]]:
             present = {path.rpartition("/")[2].lower() for path in paths}
             paths += [f"{place.path}/{name}" for name in _NATIVE_FILES if name not in present]
     return written
-
-
-def wrote_plain_task(branch: Branch, tip: Tree, policy: Policy) -> bool:
-    """Whether a plan of the branch has a line that is plainly a task. That will do until the push."""
-    return any(
-        _has_plain_task(tip.read(path) or b"")
-        for place, paths in written_places(branch, policy).items()
-        if not place.archived
-        for path in paths
-    )
-
-
-def _has_plain_task(data: bytes) -> bool:
-    """A box at the margin, with no sign of a note or a strike, that no fence or open comment precedes."""
-    in_comment = False
-    for line in data.lower().splitlines():
-        if b"```" in line or b"~~~" in line or (line.startswith(b"#") and b"optional" in line):
-            return False
-        if b"<!--" in line or b"-->" in line:
-            in_comment = line.rfind(b"<!--") > line.rfind(b"-->")
-        elif line.startswith((b"- [ ] ", b"- [x] ")) and not in_comment and not _may_be_skipped(line):
-            return True
-    return False
-
-
-def _may_be_skipped(line: bytes) -> bool:
-    return any(sign in line for sign in (b"~", b"(", b"defer", b"skip", b"merge", b"optional"))

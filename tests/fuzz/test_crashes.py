@@ -1,0 +1,23 @@
+"""The fuzzer's targets on their seeds, so that they keep working, and on every input that once crashed."""
+
+import pytest
+
+from tests.fuzz import targets
+
+CRASHES = []
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_repository(repo, in_process, monkeypatch):
+    monkeypatch.chdir(repo.path)
+
+
+@pytest.mark.parametrize("target", targets.SEEDS, ids=lambda target: target.__name__)
+def test_the_seeds(target):
+    for seed in targets.SEEDS[target]:
+        target(seed.encode())
+
+
+@pytest.mark.parametrize(("target", "data"), CRASHES)
+def test_an_input_that_once_crashed(target, data):
+    target(data)
