@@ -59,8 +59,9 @@ def test_only_the_git_layer_runs_git():
         for name in imports_of(path)
         if name.split(".")[0] in ("subprocess", "git")
     }
-    # The one other program that is run is pre-commit, for `guard.after_edit`.
-    assert runners == {"gates/git/process.py", "gates/git/writer.py", "gates/guard/formatters.py"}
+    others = {"gates/guard/formatters.py", "gates/install/hook_status.py", "gates/install/pre_commit.py"}
+    assert runners - others == {"gates/git/process.py", "gates/git/writer.py"}
+    assert not any('"git"' in (PROJECT / path).read_text() for path in others)  # they run pre-commit, or a hook
 
 
 def footprint(repo, hook, *arguments, input=None):

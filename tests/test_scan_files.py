@@ -50,3 +50,16 @@ def test_rules_and_severity_narrow_the_report(repo):
     assert paths(repo, "--rules", "logging") == ["a.js"]
     assert paths(repo, "a.js", "--severity", "error") == []
     assert "choose from" in repo.gates("scan", "--rules", "cryto").stderr
+
+
+def test_a_folder_that_a_link_has_replaced_is_not_followed(sandbox, repo):
+    repo.commit({"src/a.py": "a = 1\n"})
+    (repo.path / "src").rename(sandbox.root / "outside")
+    (sandbox.root / "outside/a.py").write_text(leak())
+    (repo.path / "src").symlink_to(sandbox.root / "outside")
+    assert paths(repo) == []
+
+
+def test_a_teams_rule_does_not_find_its_own_definition(repo):
+    repo.write({".gates.yaml": "scan: {rules: [{id: TEAM-1, pattern: legacy_client}]}", "a.py": "legacy_client()"})
+    assert paths(repo) == ["a.py"]

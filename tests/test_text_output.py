@@ -8,7 +8,8 @@ def test_a_blocked_range_reads_like_a_compiler(feature):
     text = re.sub(r"(fix: ).+", r"\1…", feature.gates("check").stdout)
     first, plan, trailer, verdict = text.split("\n\n")
     assert re.fullmatch(
-        rf'error\[SEC-\S+\] .+\n  src/pay.py:13:19 in {commit} \(claude\)\n  13 \| client = connect\("ghp_•+"\)\n  fix: …',
+        rf"error\[SEC-\S+\] .+\n  src/pay.py:13:19 in {commit} \(claude\)\n"
+        r'  13 \| client = connect\("ghp_•+"\)\n  fix: …',
         first,
     )
     assert plan.startswith("error[plan-incomplete] ")

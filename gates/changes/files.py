@@ -74,6 +74,9 @@ def working_files(repository: Repository | None, targets: Sequence[str], folder:
     listed, ignored = _listed(repository, root, folders)
     paths = list(dict.fromkeys(paths + listed))
     files = [file for path in paths if (file := _file_at(root, path))]
+    # Git still lists the tracked files of a folder that a link has replaced.
+    if links := tuple(f"{file.path}/" for file in files if file.kind == "symlink"):
+        files = [file for file in files if not file.path.startswith(links)]
     label = " ".join(targets) if len(targets) < 4 else f"{len(targets):,} paths"
     if not files:
         raise CannotCheck(f"there is no file to scan in {label}", "name a file, a folder that holds some, or a glob")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from gates.checks.scanning import Outcome, Text, scan_texts
 from gates.model import SEVERITY_RANK, Blobs, FileChange, Skipped
-from gates.policy import Policy
+from gates.policy import POLICY_FILE, Policy
+from gates.rules.catalogue import rule_ids
 from gates.rules.model import Hit
 from gates.rules.scanner import Scanner
 
@@ -131,7 +132,11 @@ class Ledger:
 
     def _hits(self, file: FileChange, blobs: Iterable[str | None]) -> list[Hit]:
         outcomes = (self._outcomes.get((file.path, blob), ()) for blob in blobs if blob)
-        return [hit for outcome in outcomes if not isinstance(outcome, Skipped) for hit in outcome]
+        hits = [hit for outcome in outcomes if not isinstance(outcome, Skipped) for hit in outcome]
+        if hits and file.path in (POLICY_FILE, *self._policy.scan_rule_files):  # where a team's rule matches itself
+            own = {rule.id for rule in self._policy.scan_rules}.difference(rule_ids())
+            return [hit for hit in hits if hit.rule not in own]
+        return hits
 
     def _balance(self, file: FileChange) -> tuple[list[Sighting], list[Sighting]]:
         new, old = self._hits(file, [file.new]), self._hits(file, file.old)
