@@ -20,7 +20,9 @@ def confirmed(source: Source, fired: dict[int, list[int]]) -> Iterator[Spot]:
         form = forms[index]
         if form.languages and source.language not in form.languages:
             continue
-        for spot in _matches(source, form, ends) if form.pattern else (Spot(form.rule, end, end, b"") for end in ends):
+        for spot in (
+            _matches(source, form, ends) if form.pattern else (Spot(form.rule, end, end, b"") for end in sorted(ends))
+        ):
             yield from _check(form.check)(source, spot)
 
 

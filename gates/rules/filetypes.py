@@ -79,7 +79,8 @@ def is_doc(path: str) -> bool:
     folders, name, extension = _parts(path)
     named_so = extension in ("", "txt") and name.startswith(_DOC_NAMES)
     # Deeper down, a folder of that name is as likely a feature that handles documents.
-    in_doc_folder = not _DOC_FOLDERS.isdisjoint(folders if language(path) in (None, "config") else folders[:1])
+    telling = folders if language(path) in (None, "config") else folders[:1]
+    in_doc_folder = any(folder in _DOC_FOLDERS or folder.endswith(("-docs", "_docs")) for folder in telling)
     return extension in _DOC_EXTENSIONS or named_so or in_doc_folder
 
 

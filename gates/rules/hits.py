@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from gates.model import Severity
 from gates.rules.masking import Mask, without_lookalikes
-from gates.rules.model import Hit
+from gates.rules.model import SENSITIVE_CATEGORIES, Hit
 from gates.rules.source import Source, Spot
-from gates.rules.waivers import Waivers
+from gates.rules.waivers import ANY_SENSITIVE, waivers
 
 _SHOWN_BEFORE = 80
 _SHOWN_AFTER = 120
@@ -16,7 +16,7 @@ _SHOWN_AFTER = 120
 def locate(source: Source, spots: Iterable[tuple[Spot, str, Severity]], mask: Mask) -> Iterator[Hit]:
     """Spots come in order, with their category and severity. Counting resumes from one to the next."""
     data = source.data
-    waivers = Waivers(source) if b"allow" in data else None
+    waived: dict[str, tuple[int, int]] = {}
     line, column, counted = 1, 1, 0
     line_start, line_end, line_id = 0, -1, 0
     for spot, category, severity in spots:
@@ -24,11 +24,12 @@ def locate(source: Source, spots: Iterable[tuple[Spot, str, Severity]], mask: Ma
             line += data.count(b"\n", counted, spot.start)
             line_start, line_end = source.line_start(spot.start, len(data)), source.line_end(spot.start, len(data))
             line_id = zlib.crc32(data[line_start:line_end].strip())
+            waived = waivers(source, line_start, line_end)
             column, counted = 1, line_start
         column += len(data[counted : spot.start].decode(errors="ignore"))
         counted = spot.start
-        waiver = waivers and waivers.covering(line, spot.rule, category)
-        reason = _shown(mask, waiver.start, waiver.end) if waiver else None
+        waiver = waived.get(spot.rule.upper()) or (category in SENSITIVE_CATEGORIES and waived.get(ANY_SENSITIVE))
+        reason = _shown(mask, *waiver) if waiver else None
         excerpt = _excerpt(data, mask, spot.start, line_start, line_end)
         yield Hit(spot.rule, category, severity, line, column, spot.value, line_id, excerpt, reason)
 

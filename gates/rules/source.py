@@ -1,6 +1,7 @@
 """The text being scanned, and a place in it."""
 
 import re
+from collections import defaultdict
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -37,7 +38,8 @@ class Source:
         self.data = data
         self.path = path or ""
         self.language = filetypes.language(self.path) or "text"
-        self.decoded_until = 0  # base64 that is wrapped fires a trigger on every row, and is decoded once
+        # How far each check that reads ahead has come. The triggers before that belong to what it has read.
+        self.read_until: defaultdict[str, int] = defaultdict(int)
 
     @cached_property
     def illustrative(self) -> bool:

@@ -1,48 +1,34 @@
 """Comments that waive a finding."""
 
-from typing import NamedTuple
-
-from gates.rules.model import SENSITIVE_CATEGORIES
 from gates.rules.source import Source, regex
 
 _MARK = (
-    r"(?i)gates:[ ]?allow[ \t]++(?P<rules>[\w.-]++(?:,[ ]?[\w.-]++)*+)"
+    r"gates: ?allow[ \t]++(?P<rules>[\w.-]++(?:, ?[\w.-]++)*+)"
     r"|gitleaks:allow|pragma: ?allowlist[ -](?P<next>nextline[ -])?secret"
 )
 _COMMENT_OPENER = r"#|//|/\*|--|;|%|^\s*(?:\*|'|(?i:rem)\b|\.\. )"
 _COMMENT_CLOSER = r"\*/|-->|#\}|%>|\?>"
 
-
-class Waiver(NamedTuple):
-    rules: list[str]  # empty for another scanner's mark, which covers secrets and personal data
-    start: int  # of the reason
-    end: int
+# In place of a rule, for the marks of other scanners: they are about secrets and personal data.
+ANY_SENSITIVE = ""
 
 
-class Waivers:
-    """A file's waivers, by the line that they cover."""
-
-    def __init__(self, source: Source) -> None:
-        self._by_line: dict[int, dict[str, Waiver]] = {}
-        line, counted = 1, 0
-        for mark in regex(_MARK).finditer(source.data):
-            line += source.data.count(b"\n", counted, mark.start())
-            counted = mark.start()
-            if not _in_comment(source, mark.start()):
-                continue
-            if mark["rules"]:
-                rules = mark["rules"].decode().upper().replace(",", " ").split()
-                waiver, lines = Waiver(rules, *_reason(source, mark.end())), [line, line + 1]
-            else:
-                alone = not regex(r"\w").search(source.before(mark.start()))
-                waiver, lines = Waiver([], *mark.span()), [line + 1] if mark["next"] or alone else [line]
-            if any(map(str.isalnum, source.data[waiver.start : waiver.end].decode(errors="ignore"))):
-                for covered in lines:
-                    self._by_line.setdefault(covered, {}).update(dict.fromkeys(waiver.rules or [""], waiver))
-
-    def covering(self, line: int, rule: str, category: str) -> Waiver | None:
-        waivers = self._by_line.get(line, {})
-        return waivers.get(rule.upper()) or (waivers.get("") if category in SENSITIVE_CATEGORIES else None)
+def waivers(source: Source, line_start: int, line_end: int) -> dict[str, tuple[int, int]]:
+    """Those on this line and the one above: where the reason stands, by rule in upper case."""
+    above = source.line_start(max(0, line_start - 1), len(source.data))
+    found: dict[str, tuple[int, int]] = {}
+    if source.data.find(b"allow", above, line_end) < 0:
+        return found
+    for mark in regex(_MARK).finditer(source.data, above, line_end):
+        if not _in_comment(source, mark.start()):
+            continue
+        if mark["rules"]:
+            start, end = _reason(source, mark.end())
+            if any(map(str.isalnum, source.data[start:end].decode(errors="ignore"))):
+                found |= dict.fromkeys(mark["rules"].decode().upper().replace(",", " ").split(), (start, end))
+        elif mark.start() >= line_start or mark["next"] or not regex(r"\w").search(source.before(mark.start())):
+            found[ANY_SENSITIVE] = mark.span()
+    return found
 
 
 def _in_comment(source: Source, at: int) -> bool:

@@ -24,7 +24,7 @@ _NOT_THE_VALUE = (
     r"""|(?:\??\.|->)(?!(?i:to_?s|lower|tolower|upper|strip|trim|value|clone)))"""
 )
 _HIDING_CALL = (
-    r"(?i)(?:(?:mask|redact|hash|sha\d|digest|anonym|obfusc|sanitiz|scrub|encrypt|censor|hide|last|domain|valid|empty)\w*"
+    r"(?i)(?:(?:mask|redact|hash|sha\d|digest|anonym|obfusc|sanitiz|scrub|encrypt|censor|hide|last|domain|valid|empty|blank)\w*"
     r"|\b(?:len|bool|boolean|type|strlen|count|isset))\([^()]*\Z|(?:!|\bnot |\btypeof |\bif )[\w.$]*\Z"
 )
 _HIDING_WORDS = frozenset(
@@ -51,7 +51,7 @@ def credential(source: Source, spot: Spot) -> Iterator[Spot]:
 
 
 def _logged(source: Source, spot: Spot, names: str, literal: str = "") -> Iterator[Spot]:
-    if source.illustrative or not source.syntax.in_code(spot.start):
+    if spot.start < source.read_until[names] or source.illustrative or not source.syntax.in_code(spot.start):
         return
     if spot.value.endswith(b"("):
         end = source.syntax.closing(spot.end - 1)
@@ -59,6 +59,7 @@ def _logged(source: Source, spot: Spot, names: str, literal: str = "") -> Iterat
         end = source.line_end(spot.end)
     else:
         return
+    source.read_until[names] = end
     call = source.data[spot.start : end]
     if (literal and regex(literal).search(call)) or _passes(source, spot.end, end, names):
         yield about_code(source, spot._replace(value=call))

@@ -14,7 +14,7 @@ _DOING = "process|make|execute|do|perform|send|create|handle|submit|initiate|app
 _OBJECT = "money|funds?|amount|cash|balance|to|from|between|order|invoice|bill|payment|all|async|for|with|by|out"
 # Matches a name written as words with `_` between them.
 _MOVES_MONEY = (
-    rf"(?:(?:{_VERB})(?:_(?:{_OBJECT})(?:_\w+)?)?|(?:{_DOING})_(?:\w+_)?(?:{_NOUN})s?"
+    rf"(?:(?:{_VERB})(?:_(?:{_OBJECT})(?:_\w+)?)?|(?:{_DOING})_(?:(?!for_)[a-z]+_){{0,2}}(?:{_NOUN})s?"
     rf"|(?:(?:bank|wire|money|fund)_)?(?:{_NOUN}))(?:_async)?"
     r"|(?!get_|is_).*(?:결제|이체|출금|입금|송금|환불)(?:_?(?:하기|하다|처리|실행|요청))?"
 )
@@ -27,13 +27,18 @@ _SIGNATURE_END = (
 
 
 def unaudited(source: Source, spot: Spot) -> Iterator[Spot]:
+    if spot.start < source.read_until["money"]:
+        return
     name = "_".join(words(spot.value)).encode()
     if not regex(_MOVES_MONEY).fullmatch(name) or source.illustrative or not source.syntax.in_code(spot.start):
         return
     end = _indented_end(source, spot) if source.language in ("python", "ruby") else _braced_end(source, spot)
     if end is None:
         return
+    source.read_until["money"] = end
     function = source.syntax.code(spot.end, end)
+    if regex(r"\(\)[^{]*\{\s*return [\w.]+;?\s*\}").fullmatch(function):
+        return  # a getter
     # Files and ownership are transferred too.
     of_money = regex(_ABOUT_MONEY).search(name + function)
     if b"transfer" in name and not of_money and (name != b"transfer" or regex(_ABOUT_DATA).search(function)):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from gates.model import Severity
 from gates.rules import catalogue, filetypes
 from gates.rules.checks.names import Holds, holds
-from gates.rules.checks.values import is_placeholder, is_random, is_typed_out, word_set, words
+from gates.rules.checks.values import is_placeholder, is_random, is_typed_out, is_words, word_set, words
 from gates.rules.confirm import linear
 from gates.rules.source import Source, Spot, regex
 
@@ -14,7 +14,7 @@ _REAL_LOOKING = 20  # from this length, a random value can be an error even in a
 _LONGEST = 4096
 
 _REFERENCE = (
-    r"\$\{[\w.{ ].*\}|\{\{.*\}\}|\{%|#\{[@\w].*\}|<%.*%>|<\?|\$\([\w.-]+[ )]|%\(\w+\)s|%[sdv](?:\W|\Z)"
+    r"\$\{[\w.{ ].*\}|\{\{.*\}\}|\{%|#\{[@\w].*\}|<%.*%>|<\?(?:php|= )|\$\([\w.-]+[ )]|%\(\w+\)s|%[sdv](?:\W|\Z)"
     r"|\{[a-zA-Z_][a-z_.A-Z\[\]()]*\}|\{\d?\}|\A(?:[$#]\{|\$\(|\{\{|\{\$|%[-+]?\w\Z|[@:?&*!][a-z_A-Z./]+\d?\Z)"
     r"|\A\\?\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*\d?|\d)(?:\Z|[/.:;,)-])"
     r"|\A(?:<.*>|\[[\w -]*\]|%\w+%|@[\w.]+@|__\w+__|\{\w*\})\Z"
@@ -71,7 +71,7 @@ def quoted(source: Source, spot: Spot) -> Iterator[Spot]:
 def argument(source: Source, spot: Spot) -> Iterator[Spot]:
     """Where a plain word is as likely the name of another field as a password."""
     if kind := holds(spot.label):
-        setter = spot.label.rpartition(b".")[2].startswith(b"set") or source.language == "config"
+        setter = spot.label.rpartition(b".")[2].lower().startswith(b"set") or source.language == "config"
         if setter or not _is_wordy(spot.value):
             yield from _judge(source, spot, kind)
         elif source.before(spot.start).rstrip(b" '\"").endswith(b"--" + spot.label) and _is_worth_masking(spot.value):
@@ -97,6 +97,8 @@ def bare(source: Source, spot: Spot) -> Iterator[Spot]:
         return  # the first word of a sentence
     elif source.path.endswith(filetypes.QUOTED_CONFIG) or (source.language == "text" and spot.value.endswith(b",")):
         return
+    if source.language != "config" and regex(r"[A-Za-z_]+[,;:)|]+").fullmatch(spot.value):
+        return  # a piece of code
     if not (regex(_EXPRESSION).match(spot.value) and not is_random(spot.value)) and (kind := holds(spot.label)):
         yield from _judge(source, spot, kind)
     elif b"&" in spot.value or b";" in spot.value:
@@ -152,7 +154,8 @@ def _rate(source: Source, spot: Spot, kind: Holds) -> Severity | None:
     value = spot.value
     if not 4 <= len(value) <= _LONGEST or filetypes.is_lock_file(source.path) or not _could_be_secret(value):
         return None
-    if is_random(value) and b" " not in value and not is_typed_out(value):
+    unbroken = len(value) >= _REAL_LOOKING and value.isalnum() and not is_words(value) and not value.isalpha()
+    if (unbroken or is_random(value)) and b" " not in value and not is_typed_out(value):
         return _rate_random(source, spot, kind)
     ceiling = None if filetypes.is_translation(source.path) else _rate_chosen(source, spot, kind)
     # A weak password in a comment documents an interface.
@@ -194,7 +197,8 @@ def _looks_issued(spot: Spot) -> bool:
     if len(spot.value) < _REAL_LOOKING or regex(r"test|signing|key_base").search(name):
         return False
     mixed = all(regex(kind).search(spot.value) for kind in ("[a-z]", "[A-Z]", "[0-9]", "[g-zG-Z]"))
-    return mixed or bool(regex(r"api_?key|access_key|(?:api|access|auth)_token|(?:api|client)_secret").search(name))
+    issued = regex(r"api_?key|access_key|(?:api|access|auth|bearer)_token|(?:api|client)_secret").search(name)
+    return bool(issued) or (mixed and len(spot.value) >= 32)
 
 
 def _rate_chosen(source: Source, spot: Spot, kind: Holds) -> Severity | None:
@@ -214,7 +218,7 @@ def _rate_chosen(source: Source, spot: Spot, kind: Holds) -> Severity | None:
             return source.lenience if enough else None
         if not name_like or _KEYWORDS.isdisjoint(parts):
             return source.lenience if len(value) >= 6 else "warning"
-    if kind is Holds.PASSWORD and value == b"secret":
+    if kind is Holds.PASSWORD and value == b"secret" and not source.illustrative:
         return "warning"
     if kind is Holds.TOKEN or _KEYWORDS.issuperset(parts) or set(parts) <= set(words(spot.label)) - {"admin", "root"}:
         return None
@@ -231,14 +235,17 @@ def _rate_chosen(source: Source, spot: Spot, kind: Holds) -> Severity | None:
 
 
 def _is_wordy(value: bytes) -> bool:
-    return bool(regex(r"[A-Za-z_./:\x80-\xff -]*").fullmatch(value))
+    """Letters and separators only, and not in a jumble of cases."""
+    jumbled = len(value) >= 10 and len(regex(r"[a-z][A-Z]").findall(value)) >= 2 and is_random(value)
+    return bool(regex(r"[A-Za-z_./:\x80-\xff -]*").fullmatch(value)) and not jumbled
 
 
 def _vendor(spot: Spot) -> str | None:
     """The rule for a token that has no mark of its own, but the right shape under its vendor's name."""
-    name = "_".join(words(spot.label)).encode().replace(b"auth_0", b"auth0")
-    for form in catalogue.forms():
-        named = form.label and (regex(form.label).search(name) or regex(form.label).search(spot.label.lower()))
-        if named and linear(form.pattern).fullmatch(spot.value):
-            return form.rule
-    return None
+    return next((form.rule for form in _named_forms(spot.label) if linear(form.pattern).fullmatch(spot.value)), None)
+
+
+@lru_cache(maxsize=1024)
+def _named_forms(label: bytes) -> list[catalogue.Form]:
+    spellings = b"%s\n%s" % ("_".join(words(label)).encode(), label.lower())
+    return [form for form in catalogue.forms() if form.label and linear(f"(?m){form.label}").search(spellings)]

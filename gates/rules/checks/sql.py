@@ -18,6 +18,7 @@ _STATEMENT = (
     r"|from\s+(?-i:[A-Z])\w+(?:\s\w+)?\s+where\s|(?-i:CALL|EXEC)\s+[\w.]+[\s(])"
 )
 _CLAUSE = r"(?i)\s*+(?:(?:where|and|or)\s+\(?[\w.\0]+\s*(?:[=<>!]|(?:i?like|in)\s)|order by\s|(?-i:LIMIT)\s)"
+_LATER_CLAUSE = r"\b(?:WHERE|AND|OR) [\w.]+ ?(?:[=<>]|LIKE )"
 _SURELY_SQL = (
     r"(?i)\*|\bwhere\s+\S+\s*(?:[=<>!]|like\b|in\b)|\bvalues\s*\(|\bset\s+\S+\s*=|\bjoin\b|\b(?:order|group) by\b"
 )
@@ -50,11 +51,14 @@ _SQL_PART = (
 
 
 def statement(source: Source, spot: Spot) -> Iterator[Spot]:
-    if not (literal := _string_at(source, spot)):
+    if spot.end <= source.read_until["sql"] or not (literal := _string_at(source, spot)):
         return
     built = strings.build(source, literal)
+    source.read_until["sql"] = built.end
     shape = regex(_STATEMENT).match(built.text)
-    if not (_is_statement(source, literal, built, shape["columns"]) if shape else _is_clause(source, literal, built)):
+    is_sql = _is_statement(source, literal, built, shape["columns"]) if shape else _is_clause(source, literal, built)
+    # It may begin with what is not known here, such as `base + " and " + ...`, and go on as SQL.
+    if not (is_sql or regex(_LATER_CLAUSE).search(built.text)):
         return
     if not built.holes:
         built = _through_variable(source, literal, built) or built
@@ -62,8 +66,9 @@ def statement(source: Source, spot: Spot) -> Iterator[Spot]:
 
 
 def condition(source: Source, spot: Spot) -> Iterator[Spot]:
-    if literal := _string_at(source, spot):
+    if spot.end > source.read_until["condition"] and (literal := _string_at(source, spot)):
         built = strings.build(source, literal)
+        source.read_until["condition"] = built.end
         if regex(r"(?i)[=<>]|\b(?:i?like|in)\b").search(built.text) or regex(_FROM_REQUEST).search(
             b"".join(built.holes)
         ):

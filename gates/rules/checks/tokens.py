@@ -70,11 +70,11 @@ def private_key(source: Source, spot: Spot) -> Iterator[Spot]:
 def encoded(source: Source, spot: Spot) -> Iterator[Spot]:
     """Scans what a run of base64 decodes to. Each secret is placed at the characters that encode it."""
     start = spot.end - _ENCODED_TRIGGER
-    if start < source.decoded_until:
+    if start < source.read_until["base64"]:
         return
     run = regex(r"(?:(?:[A-Za-z0-9+/]{4}){15,19}+\r?\n[ \t]*+)*+[A-Za-z0-9+/]*+").match(source.data, start)
     assert run
-    source.decoded_until = run.end()
+    source.read_until["base64"] = run.end()
     rows = list(regex(r"\S++").finditer(source.data, start, run.end()))
     row_offsets = [0, *accumulate(row.end() - row.start() for row in rows)]
 

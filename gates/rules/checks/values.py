@@ -46,6 +46,11 @@ def is_words(value: bytes) -> bool:
 def _wordiness(value: bytes) -> float:
     if regex(r"(?i)(?=.*\d)(?=.*[a-f])[0-9a-f-]{16,}").fullmatch(value[:200]):
         return 0
+    # Capitals and digits all over the place.
+    if regex(r"(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9]{12,}").fullmatch(value[:100]) and len(words(value[:100])) * 3 > len(
+        value[:100]
+    ):
+        return 0
     pairs = [
         (first.lower(), second.lower()) in _COMMON_PAIRS and not (first.islower() and second.isupper())
         for first, second in pairwise(value[:100].decode("latin-1"))
