@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from gates.audit import record
+from gates.audit.verdicts import audited
 from gates.changes import ranges
 from gates.changes.case import Case
 from gates.changes.shared import SharedBranches
@@ -36,9 +37,7 @@ class Stamping(NamedTuple):
 def stamp(repository: Repository, revisions: str | None, drop_signatures: bool) -> Stamping:
     _require_rest(repository)
     case = ranges.explicit_range(repository, revisions) if revisions else ranges.current_branch(repository)
-    # As a push would be judged, so that a branch which may be pushed unfinished can be stamped first.
-    report = judge(case.change._replace(stage="push"), case.policy, case.notes)
-    report = report._replace(findings=tuple(f for f in report.findings if f.rule != "trailer-missing"))
+    report = audited(repository, "stamp", case.change.label, lambda: _judged(case))
     due = _due(case, report) if report.verdict == "passed" else []
     if not due:
         return Stamping(report)
@@ -68,6 +67,12 @@ def stamp(repository: Repository, revisions: str | None, drop_signatures: bool) 
     )
     behind = tuple(other.name for other in repository.refs if other.commit in new and other.name != ref)
     return Stamping(report, tuple(str(commit.id) for commit in due), new, ref, old_tip, behind)
+
+
+def _judged(case: Case) -> Report:
+    # As a push would be, so that a branch which may be pushed unfinished can be stamped first.
+    report = judge(case.change._replace(stage="push"), case.policy, case.notes)
+    return report._replace(findings=tuple(finding for finding in report.findings if finding.rule != "trailer-missing"))
 
 
 def _due(case: Case, report: Report) -> list[Commit]:
@@ -122,5 +127,6 @@ def _require_unsigned(commits: Mapping[str, Rewritten]) -> None:
         listed = ", ".join(signed[:5]) + ", …" * (len(signed) > 5)
         raise CannotCheck(
             f"stamping would break the signature of {plural(len(signed), 'commit')} ({listed}), so nothing was changed",
-            "run `gates stamp --drop-signatures`, then sign again with `git rebase --force-rebase --gpg-sign BASE`",
+            "run `gates stamp --drop-signatures`, then sign again with "
+            "`git rebase --force-rebase --keep-base --rebase-merges --gpg-sign BASE`",
         )

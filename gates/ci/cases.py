@@ -9,10 +9,7 @@ from gates.ci.events import ASK_FOR_RANGE, Event, Proposal, Push, Queue
 from gates.errors import CannotCheck
 from gates.git import Repository
 
-_FETCH = (
-    "check out with `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab), "
-    "or run `git fetch {unshallow}origin '+refs/heads/*:refs/remotes/origin/*'`"
-)
+_ALL_BRANCHES = "'+refs/heads/*:refs/remotes/origin/*'"
 
 
 def event_case(repository: Repository, event: Event) -> Case | None:
@@ -21,25 +18,24 @@ def event_case(repository: Repository, event: Event) -> Case | None:
         return None
     head = repository.find_commit(event.head)
     if head is None:
-        remedy = (
-            f"check out with `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab), or `git fetch origin {event.head}`"
-        )
-        raise CannotCheck(f"the event's commit {event.head} is not in this clone", remedy)
+        raise _not_fetched(repository, f"the event's commit {event.head[:7]}", event.head)
     if isinstance(event, Proposal):
         return _proposal(repository, event, head)
     shared = SharedBranches.of_clone(repository)
     shared = SharedBranches(repository, shared.known, event.default or shared.default)
-    return (
-        _queue(repository, event, head, shared) if isinstance(event, Queue) else _push(repository, event, head, shared)
-    )
+    if isinstance(event, Queue):
+        return _queue(repository, event, head, shared)
+    return _push(repository, event, head, shared)
 
 
 def _proposal(repository: Repository, event: Proposal, head: str) -> Case:
     clone = SharedBranches.of_clone(repository)
     known = _without_the_forks(repository, clone.known, event, head) if event.from_fork else list(clone.known)
-    tracked = [tip.commit for tip in known if tip.name == event.target]
+    tracked = _tip_of(event.target, known)
     known = [tip for tip in known if tip.name != event.target]
-    if target := _newest_before(repository, head, [*tracked, _merged_into(repository, event, head), *event.target_ids]):
+    # The event's own ids come last: they can lag, and can name a commit that has since been forced off the target.
+    merged_into = _merged_into(repository, event, head)
+    if target := _newest_before(repository, head, [tracked, *([merged_into] if merged_into else event.target_ids)]):
         known.append(BranchTip(event.target, None, target))
     if event.from_fork is False and event.source:  # the repository's own branch, whether or not it was fetched
         known.append(BranchTip(event.source, None, head))
@@ -52,9 +48,7 @@ def _proposal(repository: Repository, event: Proposal, head: str) -> Case:
     case = branch_case(repository, label, head, base.commit, name=event.source, reviewed=_commits(shared.tips))
     if base.name == event.target:
         return case
-    return _noted(
-        case, f"{event.target} is not a shared branch, so the commits and the policy are those from {base.name}"
-    )
+    return _noted(case, f"{event.target} is not a shared branch, so the range and the policy are from {base.name}")
 
 
 def _without_the_forks(
@@ -80,17 +74,15 @@ def _merged_into(repository: Repository, event: Proposal, head: str) -> str | No
 
 def _newest_before(repository: Repository, head: str, candidates: Iterable[str | None]) -> str | None:
     """Of several sightings of one branch, the latest. A run repeated after the merge still sees its own commits."""
-    present = list(
-        dict.fromkeys(found for commit in candidates if commit and (found := repository.find_commit(commit)))
-    )
+    found = (repository.find_commit(commit) for commit in candidates if commit)
+    present = list(dict.fromkeys(filter(None, found)))
     unmerged = [commit for commit, ahead in zip(present, repository.distances([head], present), strict=True) if ahead]
     newest = repository.independent(unmerged or present)
     return next((commit for commit in present if commit in newest), None)
 
 
 def _queue(repository: Repository, event: Queue, head: str, shared: SharedBranches) -> Case:
-    tracked = (tip.commit for tip in shared.known if tip.name == event.target)
-    base = (event.base and repository.find_commit(event.base)) or next(tracked, None)
+    base = (event.base and repository.find_commit(event.base)) or _tip_of(event.target, shared.known)
     if base is None:
         raise _no_base(repository, event.target)
     return _reviewed(repository, f"the merge queue of {event.target}", head, base, event.target)
@@ -133,9 +125,20 @@ def _reviewed(repository: Repository, label: str, head: str, base: str | None, n
 
 
 def _no_base(repository: Repository, name: str | None) -> CannotCheck:
-    cause = f"the base branch {name} is not in this clone" if name else "there is no default branch in this clone"
+    return _not_fetched(repository, f"the base branch {name}" if name else "the default branch", _ALL_BRANCHES)
+
+
+def _not_fetched(repository: Repository, what: str, refspec: str) -> CannotCheck:
     shallow = repository.is_shallow
-    return CannotCheck(cause + ", which is shallow" * shallow, _FETCH.format(unshallow="--unshallow " * shallow))
+    return CannotCheck(
+        f"{what} is not in this clone{', which is shallow' * shallow}",
+        "check out with `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab), "
+        f"or run `git fetch {'--unshallow ' * shallow}origin {refspec}`",
+    )
+
+
+def _tip_of(name: str, known: Iterable[BranchTip]) -> str | None:
+    return next((tip.commit for tip in known if tip.name == name), None)
 
 
 def _contains(repository: Repository, tip: str, commit: str) -> bool:

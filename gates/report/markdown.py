@@ -33,7 +33,7 @@ def render(report: Report, site: str | None = None) -> str:
     blocks = [f"## {icon} {_sentence(heading[0].upper() + heading[1:])}"]
     if not report.errors:
         policy = "the default policy" if report.policy_id == "defaults" else f"policy {_code(report.policy_id)}"
-        blocks.append(f"git-gates checked {_code(report.label)} under {policy}.")
+        blocks.append(f"git-gates checked {_code(report.label)} under {policy}.{_let_through(report)}")
     remarks = [f"- ❌ {'<br>'.join(map(_sentence, error.splitlines()))}" for error in report.errors]
     remarks += [f"- {_ICONS['info']} {_sentence(note)}" for note in report.notes]
     blocks += [
@@ -59,7 +59,7 @@ class _Page:
 
     def findings(self) -> Rows:
         rows = (
-            (f"{_ICONS[f.severity]}&nbsp;{_code(f.rule)}", self._where(f), _explanation(f))
+            (f"{_ICONS[f.severity]}&nbsp;{f.severity}<br>{_code(f.rule)}", self._where(f), _explanation(f))
             for f in self._report.findings[:MAX_FINDINGS_SHOWN]
         )
         return rows, len(self._report.findings)
@@ -100,6 +100,17 @@ class _Page:
 
     def _commit(self, commit: str) -> str:
         return f"[`{commit[:7]}`]({self._site}/commit/{commit})" if self._site else f"`{commit[:7]}`"
+
+
+def _let_through(report: Report) -> str:
+    """What a green verdict alone would not tell."""
+    counts = (
+        (len(report.waived), "finding", "waived"),
+        (sum(plan.tally("skipped") for plan in report.plans), "task", "deferred or skipped"),
+        (len(report.skipped), "file", "not scanned"),
+    )
+    listed = ", ".join(f"{plural(count, noun)} {fate}" for count, noun, fate in counts if count)
+    return f" To review below: **{listed}**." if listed else ""
 
 
 def _explanation(finding: Finding) -> str:

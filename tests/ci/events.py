@@ -12,13 +12,13 @@ def tip(repo, revision="HEAD"):
     return repo.git("rev-parse", revision)
 
 
-def checkout(origin, commit, depth=None, branches=True):
+def checkout(origin, commit, depth=None, branches=True, options=()):
     """What actions/checkout leaves: a detached commit, and with `fetch-depth: 0` every branch under origin/."""
     clone = origin.sandbox.repo(f"run-{len(list(origin.sandbox.root.iterdir()))}")
     clone.git("remote", "add", "origin", origin.path.as_uri())
     origin.git("config", "uploadpack.allowAnySHA1InWant", "true")
     refs = ["+refs/heads/*:refs/remotes/origin/*"] if branches and not depth else []
-    clone.git("fetch", "-q", "--no-tags", *([f"--depth={depth}"] if depth else []), "origin", *refs, commit)
+    clone.git("fetch", "-q", "--no-tags", *options, *([f"--depth={depth}"] if depth else []), "origin", *refs, commit)
     clone.git("checkout", "-q", "--detach", commit)
     return clone
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.ci.events import pull_request
-from tests.sandbox import DONE_PLAN, PLAN, PROJECT, SOURCE, WEAK_HASH
+from tests.sandbox import DONE_PLAN, PLAN, PROJECT, SOURCE, WEAK_HASH, leak
 
 US = f"shop/checks@{'12ab' * 10}"
 ISOLATED = ("unshare", "-rn")
@@ -117,6 +117,15 @@ def test_the_required_check_goes_red(adopted, actions):
     assert done.returncode == 1, done.output
     for shown in ("::error file=app.py,line=3", "verdict=blocked", "## ❌ Blocked: 2 errors", "Job failed"):
         assert shown in done.output
+
+
+def test_a_partial_clone_is_filled_in(adopted, actions):
+    adopted.git("config", "uploadpack.allowFilter", "true")
+    adopted.commit({"app.py": leak()})
+    adopted.commit({"app.py": SOURCE})
+    run = pull_request(adopted, options=["--filter=blob:none"])
+    assert "missing" in run.failure() or "promisor" in run.failure()
+    assert "verdict=blocked" in act(run, actions, "gates.yml").output
 
 
 def test_the_sarif_workflow_uploads_what_is_not_waived(adopted, actions):

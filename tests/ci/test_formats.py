@@ -88,6 +88,7 @@ def test_annotations_outputs_and_summary(mixed):
     assert mixed.outputs() == {"verdict": "blocked"} | counts
     text = Page(mixed.file("GITHUB_STEP_SUMMARY")).text
     assert text.startswith("❌ Blocked: 4 errors, 1 warning in 3 commits (2 by agents)")
+    assert "1 finding waived, 1 task deferred or skipped, 1 file not scanned" in text
     for shown in ("Retry on time-out", "no staging yet", "cache key", "logo.bin", "1 of 3 tasks done", "gates stamp"):
         assert shown in text
     assert re.search(r"Show them\W+claude\W+missing.*Add refunds\W+claude\W+false", text, re.DOTALL)

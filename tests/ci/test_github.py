@@ -64,6 +64,22 @@ def test_a_stale_base_id_does_not_bring_in_the_bases_commits(feature, branches):
     assert pull_request(feature, base_sha=stale, branches=branches).errors() == []
 
 
+def test_what_was_forced_off_the_base_is_the_pull_requests_again(repo):
+    stale = repo.commit({"app.py": WEAK_HASH})
+    repo.git("switch", "-qc", "feature")
+    repo.commit({"notes.md": "notes\n"})
+    repo.git("branch", "-f", "main", "main^")
+    assert pull_request(repo, base_sha=stale).errors() == ["CRY-001"]
+
+
+def test_an_upstream_remote_is_not_the_target(feature):
+    theirs = feature.commit(LAX)
+    feature.commit({"app.py": WEAK_HASH})
+    run = pull_request(feature)
+    run.clone.git("update-ref", "refs/remotes/upstream/main", theirs)
+    assert run.report()["verdict"] == "blocked"
+
+
 def test_the_policy_is_the_bases_latest(repo):
     stale = repo.commit(LAX)
     repo.git("switch", "-qc", "feature")
@@ -172,6 +188,7 @@ def test_a_shallow_clone_is_never_a_pass(feature, depth):
         feature.commit({"app.py": f"step = {step}\n"})
     run = pull_request(feature, depth=depth)
     assert "fetch-depth: 0" in run.failure()
+    assert "shallow" in run.failure()
     assert run.outputs()["verdict"] == "error"
     assert "Could not check" in run.file("GITHUB_STEP_SUMMARY")
     assert "fetch-depth: 0" in run.file("GITHUB_STEP_SUMMARY")

@@ -9,9 +9,7 @@ from tests.sandbox import AGENT_SHELL, DONE_PLAN, GATES, OPEN_PLAN, PLAN, SOURCE
 
 
 def guard(server):
-    hook = server.path / "hooks" / "pre-receive"
-    hook.write_text(f"#!/bin/sh\nexec {shlex.quote(GATES)} hook pre-receive\n")
-    hook.chmod(0o755)
+    assert server.gates("init").returncode == 0
     return server
 
 
@@ -129,9 +127,10 @@ def test_the_pushers_shell_does_not_make_a_commit_an_agents(server, feature):
 
 def test_a_server_with_a_work_tree(repo, sandbox):
     clone = sandbox.clone(repo)
-    server = guard(type(repo)(repo.path / ".git", sandbox))
+    repo.write({".git/hooks/pre-receive": f"#!/bin/sh\nexec {shlex.quote(GATES)} hook pre-receive\n"})
+    (repo.path / ".git/hooks/pre-receive").chmod(0o755)
     clone.commit({"app.py": WEAK_HASH})
-    assert "CRY-001" in refused(clone, server, "main:feature")
+    assert "CRY-001" in refused(clone, repo, "main:feature")
 
 
 def test_input_that_is_not_gits_is_could_not_check(server):
