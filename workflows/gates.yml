@@ -1,7 +1,8 @@
 # The git-gates check. Require the status `gates` on every shared branch.
 #
 # GitHub counts a skipped job as passed, so this one has no `if`, no `needs` and no path filter. It also runs none of
-# the repository's code, which could tamper with the check: keep builds and tests in other jobs.
+# the repository's code, which could tamper with the check: keep builds and tests in other jobs. It sets no
+# `concurrency`, since a cancelled run would leave that push's commits unchecked.
 name: gates
 
 on:

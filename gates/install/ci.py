@@ -23,6 +23,8 @@ _FOLDER = ".github/workflows"
 _PIPELINE = ".gitlab-ci.yml"
 _ACTION = f"__OWNER__/__REPOSITORY__@{'0' * 40} # your copy of git-gates, and a commit of it"
 _REQUIREMENT = "git+__URL__@__COMMIT__"
+# That placeholder, or a path of one machine, on the line of the job that installs the gates.
+_UNREACHABLE = r"(?<=--disable-pip-version-check ')git\+(?:__URL__|file:)[^']*"
 _BRANCHES = "[main]"
 _STAGE = "stage: test"
 _MERGE_REQUEST_RULE = '    - if: $CI_PIPELINE_SOURCE == "merge_request_event"\n'
@@ -48,9 +50,9 @@ def uninstall(repository: Repository) -> Iterator[str]:
     committed = repository.tree(repository.head)
     for path, template in _written_paths():
         content, full_path = _read(repository, path), os.path.join(repository.root, path)
-        if gates_entry(path, content) is None:
+        if content is None or not _runs_gates(path, content):
             continue
-        found = re.search(_pattern(template, whole=path != _PIPELINE), os.fsdecode(content or b""))
+        found = re.search(_pattern(template, whole=path != _PIPELINE), os.fsdecode(content))
         if not found or gates_entry(path, committed.read(path)):
             yield f"kept the gates in {path}, which the team has committed or edited"
         elif rest := found.string[: found.start()] + found.string[found.end() :]:
@@ -65,12 +67,13 @@ def status(repository: Repository) -> Iterator[Status]:
     folder = os.path.join(repository.root, _FOLDER)
     workflows = [f"{_FOLDER}/{name}" for name in sorted(os.listdir(folder))] if os.path.isdir(folder) else []
     files = {path: _read(repository, path) for path in (*workflows, _PIPELINE)}
-    running = {path: decode(content) for path, content in files.items() if content and gates_entry(path, content)}
+    running = {path: decode(content) for path, content in files.items() if content and _runs_gates(path, content)}
     for path, text in running.items():
-        if _ACTION in text or _REQUIREMENT in text:
-            yield Status("warning", "ci", f"{path} does not yet say where git-gates is", _how_to_fill_in(path))
-        elif "git+file:" in text:
-            yield Status("warning", "ci", f"{path} installs git-gates from this machine", "name a URL there")
+        fix = f"gates init {_option_for(path)} --source URL@COMMIT"
+        if _ACTION in text:
+            yield Status("warning", "ci", f"{path} cannot run until it names git-gates' repository on GitHub", fix)
+        elif re.search(_UNREACHABLE, text):
+            yield Status("warning", "ci", f"{path} names no copy of git-gates that a runner can reach", fix)
         else:
             yield Status("ok", "ci", f"{path} runs the gates")
     if repository.has_work_tree and not running:
@@ -87,15 +90,13 @@ def _install_workflow(repository: Repository, name: str, source: Source | None) 
     action = _action(repository, source)
     if write_file(os.path.join(repository.root, path), text.replace(_ACTION, action or _ACTION)):
         yield f"wrote {path}" + "; once it has run, make the check `gates` required" * (name == "gates.yml")
-    if _ACTION in text and not action:
-        yield f"to do: {path} does not yet say which repository on GitHub holds git-gates; {_how_to_fill_in(path)}"
 
 
 def _install_job(repository: Repository, source: Source | None) -> Iterator[str]:
     content = _read(repository, _PIPELINE) or b""
     text = os.fsdecode(content)
     pipeline = _pipeline(content)
-    if not (gates_entry(_PIPELINE, content) and re.search(r"\bgates (?:ci|check)\b", text)):
+    if not _runs_gates(_PIPELINE, content):
         if "gates" in pipeline:
             raise _cannot_extend("it has another job named gates")
         job = _job_for(pipeline, text)
@@ -103,13 +104,9 @@ def _install_job(repository: Repository, source: Source | None) -> Iterator[str]
         text += (f"\n{job}" if text else job).replace("\n", ending)
         if _pipeline(os.fsencode(text)) != pipeline | load_yaml(job):
             raise _cannot_extend("a job added at its end would change the rest")
-    filled = text.replace(_REQUIREMENT, source.requirement if source else _REQUIREMENT)
+    filled = re.sub(_UNREACHABLE, source.requirement, text) if source else text
     if write_file(os.path.join(repository.root, _PIPELINE), filled):
         yield f'wrote the gates job in {_PIPELINE}; turn on "Pipelines must succeed" to make it required'
-    if _REQUIREMENT in filled:
-        yield f"to do: {_PIPELINE} does not yet say where git-gates is; {_how_to_fill_in(_PIPELINE)}"
-    elif source and source.is_local and source.requirement in filled:
-        yield f"to do: {_PIPELINE} installs git-gates from {source.url}; name a URL that the runners can reach"
 
 
 def _job_for(pipeline: dict[Any, Any], text: str) -> str:
@@ -166,8 +163,9 @@ def _scalar(text: str) -> str:
     return text if re.fullmatch(r"[a-z][\w./-]*", text) and load_yaml(text) == text else json.dumps(text)
 
 
-def _how_to_fill_in(path: str) -> str:
-    return f"run `gates init {'--gitlab' if path == _PIPELINE else '--github'} --source URL@COMMIT`"
+def _option_for(path: str) -> str:
+    extra = next((name for name in EXTRA_WORKFLOWS if path.endswith(f"gates-{name}.yml")), None)
+    return "--gitlab" if path == _PIPELINE else f"--workflow {extra}" if extra else "--github"
 
 
 def _workflow_paths(name: str) -> tuple[str, str]:
@@ -176,7 +174,12 @@ def _workflow_paths(name: str) -> tuple[str, str]:
 
 def _is_free_or_ours(repository: Repository, path: str) -> bool:
     content = _read(repository, path)
-    return content is None or (b"git-gates" in content and gates_entry(path, content) is not None)
+    return content is None or _runs_gates(path, content)
+
+
+def _runs_gates(path: str, content: bytes) -> bool:
+    """Any job named gates is protected, but a team may have one that has nothing to do with these."""
+    return bool(re.search(rb"git-gates|\bgates (?:ci|check)\b", content) and gates_entry(path, content))
 
 
 def _written_paths() -> Iterator[tuple[str, str]]:

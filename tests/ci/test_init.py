@@ -77,11 +77,18 @@ def test_pushes_to_every_shared_branch_are_checked(repo):
 
 
 def test_a_source_that_github_cannot_use_leaves_the_placeholder_until_one_is_named(repo):
-    assert "to do:" in init(repo, "--github", f"--source=https://code.example/shop/checks@{COMMIT}")
+    said = init(repo, "--github", "--workflow=sarif", f"--source=https://code.example/shop/checks@{COMMIT}")
+    assert "gates init --github --source" in said
+    assert "gates init --workflow sarif --source" in said
     assert "__OWNER__" in (repo.path / WORKFLOW).read_text()
-    assert "does not yet say where" in repo.gates("doctor").stdout
-    assert "to do:" not in init(repo, "--github", SOURCE)
+    init(repo, "--github", SOURCE)
     assert f"{WORKFLOW} runs the gates" in repo.gates("doctor").stdout
+
+
+def test_a_source_on_this_machine_gives_way_to_one_that_runners_can_reach(repo):
+    assert "gates init --gitlab --source" in init(repo, "--gitlab", f"--source=file:///srv/checks@{COMMIT}")
+    assert "--source" not in init(repo, "--gitlab", SOURCE)
+    assert f"'git+https://github.com/shop/checks.git@{COMMIT}'" in (repo.path / PIPELINE).read_text()
 
 
 def test_a_source_on_the_repositorys_own_server(repo):
@@ -93,6 +100,7 @@ def test_a_source_on_the_repositorys_own_server(repo):
 def test_another_workflow_of_that_name_and_an_edited_one_are_kept(repo):
     other = "name: Quality gates\non: push\njobs: {gates: {runs-on: x, steps: [{run: make}]}}\n"
     repo.write({WORKFLOW: other})
+    assert "no workflow runs the gates" in repo.gates("doctor").stdout
     init(repo, "--github", SOURCE)
     ours = repo.path / ".github/workflows/git-gates.yml"
     edited = ours.read_text().replace("ubuntu-latest", "self-hosted")
