@@ -36,7 +36,7 @@ def _parsed(data: bytes) -> dict[str, Any]:
         raise CannotCheck(f"the hook's input is larger than the limit of {MAX_GUARD_PAYLOAD_BYTES // MEBIBYTE} MiB")
     try:
         payload = json.loads(data.decode(errors="surrogateescape").removeprefix("\ufeff"))
-    except ValueError:
+    except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict):
         raise CannotCheck("the hook's input is not a JSON object", "let the client run it: see `gates init --agent`")

@@ -30,7 +30,8 @@ def missing_plan(session: Session, edits: Edits) -> list[Denial]:
     findings = [result for result in plan.check(change, policy, ()) if isinstance(result, Finding)]
     if not findings:
         files = [path for stored in _plans(case) if not stored.is_empty for path in stored.files]
-        session.memory.set("plan", files and [files, _signature(workspace, files)])
+        if files and proposed.keys().isdisjoint(files):  # one that this very call writes may never be written
+            session.memory.set("plan", [files, _signature(workspace, files)])
         return []
     from gates.git.status import ignored
 

@@ -161,11 +161,12 @@ def test_odd_payloads(agent):
     assert "\x1b" not in agent.write("../\x1b[2J", "a").denial
 
 
-@pytest.mark.parametrize("command", ["echo " + "$(" * 500, "echo " + "{a,b}" * 40, "echo " + "$((" * 40], ids=range(3))
+@pytest.mark.parametrize("command", ["echo " + "$(" * 500, "echo " + "{a,b}" * 40, "echo " + "$((" * 70], ids=range(3))
 def test_a_command_past_the_limits_is_refused(agent, command):
     assert agent.shell(command).rules == ["unreadable-command"]
 
 
 def test_long_commands_are_read(agent):
+    assert agent.shell(HARMFUL + "; echo " + "$((" * 40).denial
     assert agent.shell("true && " * 3000 + HARMFUL).rules == ["git-destructive"]
     assert agent.shell("cat > notes.txt <<EOF\n" + "a line, $x\n" * 50_000 + "EOF") == {}

@@ -183,6 +183,7 @@ class _Lexer:
         self.at = 0
         self.depth = depth
         self.heredocs: list[Redirect] = []  # those whose bodies start on the next line
+        self.subshells: set[int] = set()  # each `((` that was no arithmetic; trying again would double at each level
         self.bodies: list[tuple[int, int]] = []  # where the heredocs' bodies are
         self.printed: list[tuple[int, int]] = []  # and the arguments that are text to print or a patch
 
@@ -329,9 +330,11 @@ class _Lexer:
     def arithmetic(self) -> Word:
         """What follows `((`, which is two subshells if the parentheses do not close together."""
         start = self.at
-        inside = self.parts(")")
-        if self.skip(")"):
-            return (Variable("", True, "", inside),)
+        if start not in self.subshells:
+            inside = self.parts(")")
+            if self.skip(")"):
+                return (Variable("", True, "", inside),)
+            self.subshells.add(start)
         self.at = start - 1
         return (Substitution("$", self.script(nested=True), True),)
 
