@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from gates.authorship import marks
 
@@ -23,6 +24,8 @@ class Authorship:
         ]
         self._keys = {*marks.CREDIT_TRAILERS, *marks.DISCLOSURE_TRAILERS, *marks.TOOL_TRAILERS, *dict(self._trailers)}
 
+        self._identity_mark = cache(self._mark_in_identity)  # a history has few authors
+
     def mark(self, author: str, committer: str, message: str) -> Mark | None:
         return (
             self._identity_mark("author", author.lower())
@@ -30,7 +33,7 @@ class Authorship:
             or self._message_mark(message.lower())
         )
 
-    def _identity_mark(self, role: str, identity: str) -> Mark | None:
+    def _mark_in_identity(self, role: str, identity: str) -> Mark | None:
         name, _, rest = identity.rpartition("<")
         address = rest.partition(">")[0].strip()
         if address not in marks.REVIEWER_ADDRESSES:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
-from gates.checks.scanning import Outcome, Text, scan_texts
+from gates.checks.scanning import Text, scan_texts
 from gates.model import SEVERITY_RANK, Blobs, FileChange, Skipped
 from gates.policy import POLICY_FILE, Policy
 from gates.rules.catalogue import rule_ids
@@ -75,14 +76,17 @@ class Ledger:
 
     def __init__(self, scanner: Scanner, blobs: Blobs, policy: Policy) -> None:
         self._scanner, self._blobs, self._policy = scanner, blobs, policy
-        self._outcomes: dict[Text, Outcome] = {}
+        self._scanned: set[Text] = set()
+        self._skipped: dict[Text, Skipped] = {}
+        self._found: dict[str, dict[str | None, Sequence[Hit]]] = {}  # by path and blob; most paths have nothing
 
     def arrivals(self, changes: Sequence[Sequence[FileChange]]) -> list[list[Sighting]]:
         """For each set of changes, what its files have that the same files did not have before."""
-        files = [file for files in changes for file in files]
-        self._scan((file.path, file.new) for file in files if file.new and file.kind == "file" and _edited(file))
-        self._scan((file.path, blob) for file in files if self._hits(file, [file.new]) for blob in file.old)
-        return [[sighting for file in files for sighting in self._balance(file)[0]] for files in changes]
+        files = [file for files in changes for file in files if _edited(file)]
+        self._scan((file.path, file.new) for file in files if file.new and file.kind == "file")
+        gaining = (file for file in files if file.new in self._found.get(file.path, ()))
+        self._scan((file.path, blob) for file in gaining for blob in file.old)
+        return [self._balance(files)[0] for files in changes]
 
     def departures(self, changes: Sequence[Sequence[FileChange]]) -> list[list[Sighting]]:
         """For each set of changes, what its files have lost."""
@@ -90,7 +94,7 @@ class Ledger:
         self._scan((file.path, blob) for file in files for blob in file.old)
         losing = (file for file in files if file.kind == "file" and self._hits(file, file.old))
         self._scan((file.path, file.new) for file in losing if file.new)
-        return [[sighting for file in files for sighting in self._balance(file)[1]] for files in changes]
+        return [self._balance(files)[1] for files in changes]
 
     def pinpointed(self, sightings: Sequence[Sighting]) -> list[Sighting]:
         """The same, each moved to the copy that is new where its file now has several equal lines."""
@@ -117,32 +121,46 @@ class Ledger:
             return None
         if file.kind != "file":
             return Skipped(file.path, _NOT_FILES[file.kind])
-        outcome = self._outcomes.get((file.path, file.new))
-        return outcome if isinstance(outcome, Skipped) and _edited(file) else None
+        return self._skipped.get((file.path, file.new)) if _edited(file) else None
 
     def _scan(self, texts: Iterable[Text]) -> None:
-        wanted = []
         # By path, since git stores a file's versions as deltas of one another and keeps the latest ones unpacked.
-        for text in sorted(dict.fromkeys(text for text in texts if text not in self._outcomes), key=lambda t: t[0]):
-            if self._policy.scan_exclude and text[0] in self._policy.scan_exclude:
-                self._outcomes[text] = Skipped(text[0], "excluded by the policy")
-            else:
-                wanted.append(text)
-        self._outcomes.update(zip(wanted, scan_texts(self._scanner, self._blobs, wanted), strict=True))
+        wanted = sorted(dict.fromkeys(text for text in texts if text not in self._scanned), key=itemgetter(0))
+        self._scanned.update(wanted)
+        if excluded := self._policy.scan_exclude:
+            self._skipped |= {
+                text: Skipped(text[0], "excluded by the policy") for text in wanted if text[0] in excluded
+            }
+            wanted = [text for text in wanted if text not in self._skipped]
+        for (path, blob), outcome in zip(wanted, scan_texts(self._scanner, self._blobs, wanted), strict=True):
+            if isinstance(outcome, Skipped):
+                self._skipped[path, blob] = outcome
+            elif outcome:
+                self._found.setdefault(path, {})[blob] = self._less_own_definitions(path, outcome)
+
+    def _less_own_definitions(self, path: str, hits: Sequence[Hit]) -> Sequence[Hit]:
+        """A team's rule often matches its own pattern, in the file that defines it."""
+        if path not in (POLICY_FILE, *self._policy.scan_rule_files):
+            return hits
+        own = {rule.id for rule in self._policy.scan_rules}.difference(rule_ids())
+        return [hit for hit in hits if hit.rule not in own]
 
     def _hits(self, file: FileChange, blobs: Iterable[str | None]) -> list[Hit]:
-        outcomes = (self._outcomes.get((file.path, blob), ()) for blob in blobs if blob)
-        hits = [hit for outcome in outcomes if not isinstance(outcome, Skipped) for hit in outcome]
-        if hits and file.path in (POLICY_FILE, *self._policy.scan_rule_files):  # where a team's rule matches itself
-            own = {rule.id for rule in self._policy.scan_rules}.difference(rule_ids())
-            return [hit for hit in hits if hit.rule not in own]
-        return hits
+        by_blob = self._found.get(file.path)
+        return [hit for blob in blobs for hit in by_blob.get(blob, ())] if by_blob else []
 
-    def _balance(self, file: FileChange) -> tuple[list[Sighting], list[Sighting]]:
-        new, old = self._hits(file, [file.new]), self._hits(file, file.old)
-        if not (new or old) or not _edited(file) or _substance(new) == _substance(old):
-            return [], []
-        return offset(sightings_of(new, file, self._policy), sightings_of(old, file, self._policy))
+    def _balance(self, files: Iterable[FileChange]) -> tuple[list[Sighting], list[Sighting]]:
+        """What the files gain and what they lose, each by itself."""
+        gained: list[Sighting] = []
+        lost: list[Sighting] = []
+        for file in files:
+            if file.path in self._found and _edited(file):
+                new, old = self._hits(file, [file.new]), self._hits(file, file.old)
+                if _substance(new) != _substance(old):
+                    left = offset(sightings_of(new, file, self._policy), sightings_of(old, file, self._policy))
+                    gained += left[0]
+                    lost += left[1]
+        return gained, lost
 
 
 def _edited(file: FileChange) -> bool:
