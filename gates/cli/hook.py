@@ -23,7 +23,7 @@ def configure(parser: "ArgumentParser") -> None:
 def run(arguments: "Namespace") -> int:
     label, is_push = f"the {arguments.name} hook's input", arguments.name == "pre-push"
     managed = not arguments.direct and under_pre_commit.is_caller()
-    if managed and is_push and (status := under_pre_commit.take_receipt()) is not None:
+    if managed and is_push and (status := under_pre_commit.settled_push()) is not None:
         print("see the report of git-gates above\n" * bool(status), end="")
         return status
 
@@ -44,8 +44,8 @@ def run(arguments: "Namespace") -> int:
     skipped_tasks = any(plan.tally("skipped") for plan in report.plans)
     # By commit-msg, pre-commit has shown the commit's warnings.
     remarks = arguments.name != "commit-msg" and (report.findings or report.waived or report.skipped or skipped_tasks)
-    guessed = is_push and UNSEEN_PUSH in report.notes
-    return publish(report, "text") if failing or remarks or guessed else report.exit_status
+    partly_seen = UNSEEN_PUSH in report.notes or under_pre_commit.ONE_REF in report.notes
+    return publish(report, "text") if failing or remarks or partly_seen else report.exit_status
 
 
 @cache

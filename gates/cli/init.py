@@ -1,11 +1,15 @@
+import os
+import shlex
 from argparse import ArgumentParser, Namespace
 
 from gates.cli.doctor import show
 from gates.git import Repository
+from gates.git.setup import uncommitted_paths
 from gates.guard.clients import CLIENTS
-from gates.install import hooks
+from gates.install import hooks, policy
 from gates.install.part import EXTRA_WORKFLOWS, Options
 from gates.install.parts import PARTS
+from gates.policy import POLICY_FILE
 from gates.text import printable
 
 
@@ -33,12 +37,20 @@ def run(arguments: Namespace) -> int:
         pre_commit=arguments.pre_commit,
     )
     with Repository() as repository:
+        before = uncommitted_paths(repository)
         for part in PARTS:
             for line in part.install(repository, options):
                 print(printable(line))
-        problems = [status for status in hooks.status(repository) if status.state == "problem"]
-        remarks = [status for part in PARTS for status in part.status(repository) if status.state not in ("ok", "off")]
-    for status in remarks:
-        show(status)
-    print("the gates are not fully on" if problems else "the gates are on in this clone; `gates doctor` shows how")
-    return int(bool(problems))
+        written = sorted(uncommitted_paths(repository) - before)
+        statuses = {part: list(part.status(repository)) for part in PARTS}
+    for part, found in statuses.items():
+        # That a new policy is not committed is said below, with the other files.
+        expected = part is policy and POLICY_FILE in written
+        for status in found:
+            if status.state in ("warning", "problem") and not expected:
+                show(status)
+    failed = any(status.state == "problem" for status in statuses[hooks])
+    print("the gates are not fully on" if failed else "the gates are on in this clone; `gates doctor` shows how")
+    if paths := [os.path.relpath(os.path.join(repository.root, path)) for path in written]:
+        print(printable(f"next: git add {shlex.join(paths)} && git commit"))
+    return int(failed)

@@ -17,8 +17,9 @@ def path_settings(repository: Repository, key: str) -> list[Setting]:
     return [Setting(*pair) for pair in zip(fields[::2], fields[1::2], strict=True)]
 
 
-def version(repository: Repository) -> str:
-    return "".join(repository.git.start("version").records()).split()[2]
+def version(repository: Repository) -> tuple[int, ...]:
+    number = "".join(repository.git.start("version").records()).split()[2]
+    return tuple(int(part) for part in number.split(".")[:3] if part.isdecimal())
 
 
 def is_ignored(repository: Repository, path: str) -> bool:
@@ -55,3 +56,10 @@ def local_refs(repository: Repository) -> dict[str, str]:
     """The ids of the branches and tags."""
     lines = repository.git.start("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/tags")
     return dict(line.partition(" ")[::2] for line in lines.records())
+
+
+def uncommitted_paths(repository: Repository) -> set[str]:
+    if not repository.has_work_tree:
+        return set()
+    listing = repository.git.start("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    return {entry[3:] for entry in listing.records("\0")}

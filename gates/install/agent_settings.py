@@ -12,8 +12,8 @@ from typing import Any
 
 from gates.guard.clients import adapter
 from gates.guard.model import Event
+from gates.install.scripts import LAUNCHER
 
-LAUNCHER = "gates/bin/gates"  # in the git folder
 HOOK_FILES = {
     "claude": ".claude/settings.json",
     "codex": ".codex/hooks.json",

@@ -15,10 +15,10 @@ from gates.guard.clients import CLIENTS, adapter
 from gates.guard.memory import last_fired
 from gates.install import agent_files as files
 from gates.install import agent_settings as settings
-from gates.install.agent_settings import CODEX_SERVER_FILE, HOOK_FILES, LAUNCHER, SERVER_FILES
+from gates.install.agent_settings import CODEX_SERVER_FILE, HOOK_FILES, SERVER_FILES
 from gates.install.files import read_file, remove_file, write_file
 from gates.install.part import Options, Status
-from gates.install.scripts import launcher
+from gates.install.scripts import LAUNCHER, launcher
 from gates.policy import Policy
 from gates.text import plural
 
@@ -132,9 +132,6 @@ def uninstall(repository: Repository) -> Iterator[str]:
     for path in (*_INSTRUCTION_FILES, CODEX_SERVER_FILE):
         drafts[path] = files.without_block(path, drafts[path])
     yield from drafts.save()
-    if os.path.exists(path := os.path.join(repository.common_dir, LAUNCHER)):
-        remove_file(path, repository.common_dir)
-        yield "removed the agents' launcher"
 
 
 def status(repository: Repository) -> Iterator[Status]:

@@ -60,6 +60,8 @@ def _hook_status(repository: Repository, folder: str, name: str, gated: bool) ->
 
     entry, path = os.path.join(folder, name), hook_files.slot(script_folder(folder), name)
     is_husky = script_folder(folder) != folder
+    if gated and name in pre_commit.registered(repository):
+        return _managed_status(name, Script.of(hook_files.read_hook(path)))
     if is_husky and not os.path.exists(entry):
         return problem(f"husky has not generated {shown(repository, entry)} in this work tree", "npx husky")
     if not os.path.exists(entry):
@@ -67,12 +69,12 @@ def _hook_status(repository: Repository, folder: str, name: str, gated: bool) ->
     text = hook_files.read_hook(path)
     if lefthook.RC_FILE in text:
         text = hook_files.read_hook(lefthook.rc_path(repository))
-    script, managed = Script.of(text), gated and path.endswith(".legacy")
+    script = Script.of(text)
     for needed in (entry, *([path] if script.runs_gates and not is_husky else [])):
         if not os.access(needed, os.X_OK):
             needed = shown(repository, needed)
             return problem(f"{needed} is not executable, so it is ignored", f"chmod +x {shlex.quote(needed)}")
-    if managed:
+    if gated:
         return _managed_status(name, script)
     if not script.runs_gates:
         if re.search(rf"^[^#\n]*\bgates\W? hook (--direct )?{name}\b", text, re.MULTILINE):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from gates.errors import CannotCheck
 from gates.git import Repository
 from gates.install import hook_files, hooks_path, lefthook, pre_commit, scripts
-from gates.install.files import remove_file, shown, write_file
+from gates.install.files import read_file, remove_file, shown, write_file
 from gates.install.hook_status import hook_names, script_folder, status
 from gates.install.part import Options
 from gates.install.scripts import CLIENT_HOOKS, SERVER_HOOKS, Script
@@ -20,8 +20,7 @@ def install(repository: Repository, options: Options) -> Iterator[str]:
         raise CannotCheck("pre-commit does not run in a bare repository", "run `gates init` without --pre-commit")
     if options.pre_commit:
         yield from pre_commit.configure(repository, options)
-    if pre_commit.gated_stages(repository):
-        yield from pre_commit.install_scripts(repository)
+    yield from pre_commit.install_scripts(repository)
     folder = hooks_path.active_folder(repository)
     if hooks_path.is_redirected(repository):
         yield from _redirect(repository, names)
@@ -33,7 +32,7 @@ def install(repository: Repository, options: Options) -> Iterator[str]:
         yield from _redirect(repository, names)
     husky = os.path.join(repository.root, ".husky")
     # In a fresh clone, the first `npm install` is about to point git there.
-    if repository.has_work_tree and os.path.isdir(husky) and _are_shell_scripts(husky, names):
+    if _uses_husky(repository, husky) and _are_shell_scripts(husky, names):
         yield from _add_to_tracked(repository, husky, names)
 
 
@@ -65,7 +64,7 @@ def _add_to_private(repository: Repository, folder: str, names: Sequence[str]) -
     for name in names:
         path, starter = hook_files.slot(folder, name), scripts.this_installation()
         text, was_there = hook_files.read_hook(path), os.path.lexists(path) and not hook_files.has_block(path)
-        if path.endswith(".legacy") and name in gated:
+        if name in gated:
             if name != "pre-push":  # of which pre-commit shows a hook only one ref
                 if Script.of(text).runs_gates and hook_files.shelter(path):
                     yield f"took the gates out of {shown(repository, path)}, since pre-commit runs them"
@@ -103,6 +102,11 @@ def _redirect(repository: Repository, names: Sequence[str]) -> Iterator[str]:
     if hooks_path.active_folder(repository) != own:
         hooks_path.redirect(repository)
         yield f"set {hooks_path.KEY} to {shown(repository, own)}, for this repository only"
+
+
+def _uses_husky(repository: Repository, folder: str) -> bool:
+    package = read_file(os.path.join(repository.root, "package.json")) or b""
+    return b"husky" in package and os.path.isdir(folder) and not os.path.islink(folder)
 
 
 def _are_shell_scripts(folder: str, names: Sequence[str]) -> bool:

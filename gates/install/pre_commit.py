@@ -1,13 +1,14 @@
 """Running the gates through pre-commit or prek: their configuration, and their hook scripts."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
 
 from gates.git import Repository
-from gates.git.setup import path_settings
+from gates.git.setup import path_settings, version
 from gates.install import hook_files, hooks_path
 from gates.install.files import read_file, shown, write_file
 from gates.install.part import Options, Status
@@ -16,28 +17,42 @@ from gates.install.scripts import CLIENT_HOOKS
 from gates.install.source import find_source
 
 _NAMES = (".pre-commit-config.yaml", ".pre-commit-config.yml")  # only prek reads the second
+_PREK_FILE = "prek.toml"  # which prek reads in place of those
+_REGISTERED = "prek.managedHook"
 _ADDED = "gates.preCommitHooks"  # the scripts that `init` had it install
 
 
-def gated_stages(repository: Repository) -> list[str]:
-    """The stages for which the configuration names the gates."""
+def has_gates(repository: Repository) -> bool:
     name, text = _read(repository)
-    return Config(name, text).stages if "gates" in text else []
+    return "gates" in text and bool(Config(name, text).ours)
+
+
+def gated_stages(repository: Repository) -> list[str]:
+    """The stages at which it runs the gates in this clone."""
+    if not has_gates(repository) or _reads_another_file(repository):
+        return []
+    installed = _installed(repository)
+    return [stage for stage in Config(*_read(repository)).stages if stage in installed]
 
 
 def configure(repository: Repository, options: Options) -> Iterator[str]:
+    if os.path.exists(os.path.join(repository.root, _PREK_FILE)):
+        yield f"note: {_PREK_FILE} is left as it is, and git runs the gates directly"
+        return
     config = Config(*_read(repository))
-    source = None if config.stages else find_source(options.source)
+    source = None if config.ours else find_source(options.source)
     edited = config.with_gates(source, _installed(repository))
     if write_file(os.path.join(repository.root, config.name), edited.text):
         yield f"added the gates to {config.name}"
-        if not config.stages and source is None:
+        if not config.ours and source is None:
             yield "note: its hooks run `gates` from PATH; with `--source URL@REV`, pre-commit installs it for everyone"
 
 
 def install_scripts(repository: Repository) -> Iterator[str]:
+    if not has_gates(repository) or _reads_another_file(repository):
+        return
     before = _installed(repository)
-    if all(stage in before and _is_executable(repository, stage) for stage in CLIENT_HOOKS):
+    if len(before) == len(CLIENT_HOOKS) and all(_is_executable(repository, stage) for stage in _scripts(repository)):
         return
     manager = _manager(repository)
     if manager is None:
@@ -68,7 +83,7 @@ def install_scripts(repository: Repository) -> Iterator[str]:
 def uninstall(repository: Repository) -> Iterator[str]:
     name, text = _read(repository)
     path, unused = os.path.join(repository.root, name), _added(repository)
-    if gated_stages(repository):
+    if has_gates(repository):
         config = Config(name, text).without_gates()
         if config.text.strip() == "repos: []":
             os.unlink(path)
@@ -77,21 +92,27 @@ def uninstall(repository: Repository) -> Iterator[str]:
         else:
             write_file(path, config.text)
             yield f"restored {name}"
-    for stage in (stage for stage in _installed(repository) if stage in unused):
+    for stage in (stage for stage in _scripts(repository) if stage in unused):
         script = os.path.join(hooks_path.active_folder(repository), stage)
         if os.path.lexists(f"{script}.legacy"):
             os.replace(f"{script}.legacy", script)
         else:
             os.unlink(script)
         yield f"removed pre-commit's {shown(repository, script)}"
-    if _added(repository):
+    if unused:
         from gates.git.writer import Writer
 
-        Writer(repository).unset_option(_ADDED)
+        git = Writer(repository)
+        for stage in (stage for stage in registered(repository) if stage in unused):
+            # 128 and 5: it is registered for the user or the worktree, and so not by `init`.
+            git.run("config", "--local", "--remove-section", f"hook.prek-managed-{stage}", accept=(0, 128))
+            git.run("config", "--local", "--fixed-value", "--unset-all", _REGISTERED, stage, accept=(0, 5))
+            yield f"unregistered prek's {stage}"
+        git.unset_option(_ADDED)
 
 
 def status(repository: Repository) -> Iterator[Status]:
-    if not gated_stages(repository):
+    if not has_gates(repository):
         return
     config = Config(*_read(repository))
     if missing := [stage for stage in CLIENT_HOOKS if stage not in config.install_types or stage not in config.stages]:
@@ -114,7 +135,23 @@ def _read(repository: Repository) -> tuple[str, str]:
     return _NAMES[0], ""
 
 
+def _reads_another_file(repository: Repository) -> bool:
+    script = hook_files.read_hook(os.path.join(hooks_path.active_folder(repository), "pre-commit"))
+    elsewhere = re.search(r'hook-impl .*(--cd=|--config=(?!"?\.pre-commit-config\.ya?ml))', script)
+    return bool(elsewhere) or os.path.exists(os.path.join(repository.root, _PREK_FILE))
+
+
 def _installed(repository: Repository) -> list[str]:
+    return list(dict.fromkeys(_scripts(repository) + registered(repository)))
+
+
+def registered(repository: Repository) -> list[str]:
+    """The stages that prek has put in git's configuration in place of a script. An older git ignores them."""
+    stages = [setting.value for setting in path_settings(repository, _REGISTERED) if setting.value in CLIENT_HOOKS]
+    return stages if stages and version(repository) >= (2, 54) else []
+
+
+def _scripts(repository: Repository) -> list[str]:
     folder = hooks_path.active_folder(repository)
     return [stage for stage in CLIENT_HOOKS if hook_files.is_pre_commit_script(os.path.join(folder, stage))]
 
@@ -129,7 +166,11 @@ def _added(repository: Repository) -> list[str]:
 
 def _manager(repository: Repository) -> str | None:
     """The one that this clone already uses, if it does."""
-    uses_prek = "prek" in hook_files.read_hook(os.path.join(hooks_path.active_folder(repository), "pre-commit"))
+    script = hook_files.read_hook(os.path.join(hooks_path.active_folder(repository), "pre-commit"))
+    uses_prek = "prek" in script or registered(repository)
     folders = (*os.get_exec_path(), os.path.dirname(sys.executable))
     names = ("prek", "pre-commit") if uses_prek else ("pre-commit", "prek")
-    return next((found for folder in folders for name in names if (found := shutil.which(name, path=folder))), None)
+    path = os.pathsep.join(folders)
+    in_use = shutil.which(names[0], path=path) if uses_prek or "hook-impl" in script else None
+    found = (shutil.which(name, path=folder) for folder in folders for name in names)
+    return in_use or next(filter(None, found), None)

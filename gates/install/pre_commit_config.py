@@ -51,12 +51,13 @@ class Config:
 
     def __init__(self, name: str, text: str) -> None:
         self.name, self.text = name, text
-        self._newline = "\r\n" if "\r\n" in text else "\n"
+        self._newline = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
         self._lines = text.removeprefix(_BOM).removesuffix(self._newline).split(self._newline) if text else []
         try:
             self.data: dict[str, Any] = yaml.safe_load(text) or {}
             self._root: Any = yaml.compose(text.removeprefix(_BOM), yaml.SafeLoader)
-            self.hook_ids = {str(hook["id"]) for repo in self.data.get("repos") or () for hook in repo["hooks"]}
+            hooks = [hook for repo in self.data.get("repos") or () for hook in repo["hooks"]]
+            self.ours = {hook["id"]: hook for hook in hooks if hook["id"] in HOOK_IDS.values()}
             self.install_types = [str(name) for name in self.data.get(_TYPES, ["pre-commit"])]
         except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError) as error:
             mark = getattr(error, "problem_mark", None)
@@ -66,7 +67,11 @@ class Config:
     @property
     def stages(self) -> list[str]:
         """Those for which it runs the gates."""
-        return [stage for stage, hook in HOOK_IDS.items() if hook in self.hook_ids]
+        named = {stage: self.ours[hook].get("stages") for stage, hook in HOOK_IDS.items() if hook in self.ours}
+        # `commit`, `merge-commit` and `push` are the older names.
+        return [
+            stage for stage, only in named.items() if not only or stage in only or stage.removeprefix("pre-") in only
+        ]
 
     def with_gates(self, source: Source | None, installed: Sequence[str]) -> "Config":
         """`installed` are the stages at which pre-commit runs in this clone so far."""
@@ -76,7 +81,8 @@ class Config:
             config = self
         others = {key: value for key, value in self.data.items() if key not in ("repos", _TYPES)}
         intact = others.items() <= config.data.items() and config._other_hooks() == self._other_hooks()
-        if not (intact and len(config.stages) == len(HOOK_IDS) and set(CLIENT_HOOKS) <= set(config.install_types)):
+        complete = config.ours.keys() == set(HOOK_IDS.values()) and set(CLIENT_HOOKS) <= set(config.install_types)
+        if not (intact and complete):
             remedy = "write its top level and `repos` in block style, one entry a line, and run this again"
             raise CannotCheck(f"{self.name} is laid out in a way that `gates init` cannot add to", remedy)
         return config
@@ -93,7 +99,7 @@ class Config:
         config = self._from(lines)
         if "repos" in config.data and config.data["repos"] is None:
             config = self._from([re.sub(r"^repos:", "repos: []", line) for line in lines])
-        if config._other_hooks() != self._other_hooks() or config.stages:
+        if config._other_hooks() != self._other_hooks() or config.ours:
             raise CannotCheck(f"cannot take the gates out of {self.name}", "remove their hooks, and run this again")
         return config
 
@@ -128,11 +134,11 @@ class Config:
         return self._from(lines)
 
     def _with_entry(self, source: Source | None) -> "Config":
-        missing = [hook for hook in dict.fromkeys(HOOK_IDS.values()) if hook not in self.hook_ids]
+        missing = [hook for hook in dict.fromkeys(HOOK_IDS.values()) if hook not in self.ours]
         lines, repos = list(self._lines), _value(self._root, "repos")
         if not missing:
             return self
-        if self.stages:  # someone has added a part by hand: the rest joins it, at the same revision
+        if self.ours:  # someone has added a part by hand: the rest joins it, at the same revision
             return self._with_more_hooks(missing)
         opening, hook_opening = "  - ", "      - "
         if repos is None:

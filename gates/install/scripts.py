@@ -24,6 +24,11 @@ except ImportError:
 sys.exit(main())"""
 # -E and -P keep the checked repository's own `gates.py` or `yaml.py` off the import path.
 PYTHON_ARGUMENTS = ("-E", "-P", "-c", _START)
+_VARIABLES = f"gates_python={shlex.quote(sys.executable)}\ngates_start={shlex.quote(_START)}\n"
+_PYTHON = f'"$gates_python" {shlex.join(PYTHON_ARGUMENTS[:-1])} "$gates_start"'
+_KEEP_INPUT = "gates_input=$(cat) || exit # git-gates and what follows each get a copy\n"
+_REPLAY_INPUT = '[ -z "$gates_input" ] || exec <<GATES_INPUT\n$gates_input\nGATES_INPUT\n'
+_STILL_CONFIGURED = "grep -qsE 'gates(-| hook )pre-push' .pre-commit-config.yaml .pre-commit-config.yml prek.toml"
 _FAIL = f"{{ echo {shlex.quote(_GONE)} >&2; exit 2; }}"
 
 
@@ -35,8 +40,7 @@ class Starter(NamedTuple):
 
 def this_installation() -> Starter:
     """Works whatever PATH holds."""
-    preparation = f'gates_python={shlex.quote(sys.executable)}\n[ -x "$gates_python" ] || {_FAIL}\n'
-    return Starter(preparation, f'"$gates_python" {shlex.join(PYTHON_ARGUMENTS)}')
+    return Starter(f'{_VARIABLES}[ -x "$gates_python" ] || {_FAIL}\n', _PYTHON)
 
 
 def any_installation() -> Starter:
@@ -50,8 +54,7 @@ def any_installation() -> Starter:
 
 def beside_pre_commit() -> Starter:
     """Stands down if the gates are no longer configured, or if their environment is gone and must be built again."""
-    condition = '[ -x "$gates_python" ] && grep -qs gates-pre-push .pre-commit-config.yaml .pre-commit-config.yml'
-    return Starter(f"gates_python={shlex.quote(sys.executable)}\n", this_installation().command, condition)
+    return Starter(_VARIABLES, _PYTHON, f'[ -x "$gates_python" ] && {_STILL_CONFIGURED}')
 
 
 def launcher() -> str:
@@ -64,20 +67,30 @@ def block(name: str, starter: Starter, earlier: str | None = None, last: bool = 
     """Runs the hook `name`, and the `earlier` hook (a shell word) if there is one. `last` if nothing follows it."""
     gates = f'{starter.command} hook --direct {name} "$@"'
     run_earlier = _call(earlier) if earlier else ""
+    with_copy = f"printf '%s\\n' \"$gates_input\" | {gates} || exit\n"
     if name not in _WITH_INPUT:
         # The gates come second, to see what a formatter made of the files and the message.
         before, call, after = run_earlier, f"exec {gates}\n" if last else f"{gates} || exit\n", ""
     elif last and not earlier:
-        before, call, after = "", f"exec {gates}\n", ""
+        stands_in_for_lfs = name == "pre-push" and not starter.condition
+        before, call, after = "", _lfs_upload(with_copy) * stands_in_for_lfs + f"exec {gates}\n", ""
     else:
         # The gates come first, before another hook uploads or deploys anything.
-        replay = '[ -z "$gates_input" ] || exec <<GATES_INPUT\n$gates_input\nGATES_INPUT\n'
-        before = "gates_input=$(cat) || exit # git-gates and what follows each get a copy\n"
-        call = f"printf '%s\\n' \"$gates_input\" | {gates} || exit\n"
-        after = (replay + run_earlier) * bool(earlier) + replay * (not last)
+        before, call = _KEEP_INPUT, with_copy
+        after = (_REPLAY_INPUT + run_earlier) * bool(earlier) + _REPLAY_INPUT * (not last)
     if starter.condition:
         call = f"if {starter.condition}; then\n{call}fi\n"
     return f"{_BEGIN}{before}{starter.preparation}{call}{after}{_END}"
+
+
+def _lfs_upload(gates: str) -> str:
+    """Git LFS does not install its hook over another, and a push would then leave the large files behind."""
+    return (
+        'for lfs_objects in "${0%/*}"/../lfs/objects/??; do\n'
+        '[ -d "$lfs_objects" ] && command -v git-lfs >/dev/null || break\n'
+        f'{_KEEP_INPUT}{gates}{_REPLAY_INPUT}exec git lfs pre-push "$@"\n'
+        "done\n"
+    )
 
 
 def forwarder(earlier: str) -> str:
@@ -112,6 +125,10 @@ class Script(NamedTuple):
     @property
     def runs_gates(self) -> bool:
         return " hook --direct " in self.block
+
+    @property
+    def is_conditional(self) -> bool:
+        return _STILL_CONFIGURED in self.block
 
     @property
     def has_unreachable_tail(self) -> bool:

@@ -12,7 +12,7 @@ from gates.git import Repository
 from gates.git.setup import version
 from gates.install.part import Options, Status
 
-_OLDEST_GIT = [2, 39]
+_OLDEST_GIT = (2, 39)
 
 
 def install(repository: Repository, options: Options) -> Iterable[str]:
@@ -24,8 +24,9 @@ def uninstall(repository: Repository) -> Iterable[str]:
 
 
 def status(repository: Repository) -> Iterator[Status]:
-    found = version(repository)
-    if [int(number) for number in re.findall(r"\d+", found)[:2]] < _OLDEST_GIT:
+    number = version(repository)
+    found = ".".join(map(str, number))
+    if number < _OLDEST_GIT:
         yield Status("problem", "git", f"version {found} is too old", "install git 2.39 or newer")
     else:
         yield Status("ok", "git", f"version {found}")

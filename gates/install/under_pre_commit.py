@@ -7,12 +7,14 @@ This is on a hook's path, so it imports late.
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from gates import hooks
 from gates.errors import CannotCheck
 from gates.git import Repository
 from gates.model import Report
 
+ONE_REF = "pre-commit showed the gates only one ref of this push; see `gates doctor`"
 _RECEIPT = "git-gates-push"  # in the git folder: the outcome of the whole push, for the hook that runs next
 
 
@@ -45,7 +47,7 @@ def pre_commit(repository: Repository, files: Sequence[str], read_input: Callabl
 
 
 def commit_msg(repository: Repository, arguments: Sequence[str], read_input: Callable[[], str]) -> Report:
-    if "GIT_INDEX_FILE" in os.environ and os.path.exists(os.path.join(repository.common_dir, "hooks", "pre-push")):
+    if "GIT_INDEX_FILE" in os.environ:
         _guard_all_refs(repository)
     if not arguments:  # a top-level `exclude` or `files` has filtered the message's file out
         merging = any(name.startswith("GITHEAD_") for name in os.environ)
@@ -64,7 +66,7 @@ def pre_push(repository: Repository, arguments: Sequence[str], read_input: Calla
     if newly_guarded and report.verdict == "passed" and not _others_pass(repository, remote, tip):
         cause = "pre-commit showed the gates one ref of this push, and this clone has others that may not pass"
         raise CannotCheck(cause, "push again: from now on every ref of a push is checked")
-    return report
+    return report if newly_guarded else report._replace(notes=(*report.notes, ONE_REF))
 
 
 def _given_range(repository: Repository) -> Report | None:
@@ -74,9 +76,13 @@ def _given_range(repository: Repository) -> Report | None:
     return run_check(repository, f"{start}..{end}", staged=False) if start and end else None
 
 
-def take_receipt() -> int | None:
-    """The exit status that this push has already been given."""
+def settled_push() -> int | None:
+    """The exit status to give without checking, if the hook that sees every ref has judged this push or is about to."""
     with Repository() as repository:
+        if "PRE_COMMIT_REMOTE_BRANCH" not in os.environ:
+            return None
+        if _is_registered(repository) and _is_guarded(repository):
+            return 0
         path = os.path.join(repository.git_dir, _RECEIPT)
     try:
         with open(path, encoding="ascii") as file:
@@ -87,24 +93,49 @@ def take_receipt() -> int | None:
     return int(status) if parent == str(os.getppid()) and status else None  # or it is left from another push
 
 
+def _is_guarded(repository: Repository) -> bool:
+    """Whether the hook that sees git's whole input is there, and can run."""
+    from gates.install.scripts import Script
+
+    path = _guard_path(repository)
+    if "core.hookspath" in repository.settings or not os.access(path, os.X_OK):
+        return False
+    with open(path, "rb") as file:
+        script = Script.of(os.fsdecode(file.read()))
+    return script.runs_gates and os.access(script.interpreter or "", os.X_OK)
+
+
 def _guard_all_refs(repository: Repository) -> bool:
-    """Installs the hook that sees git's whole input, which a plain `pre-commit install` does not. Whether it had to."""
-    folder = os.path.join(repository.common_dir, "hooks")
+    """Installs that hook, which a plain `pre-commit install` does not, or repoints it here. Whether it did."""
     if "core.hookspath" in repository.settings:
         return False
-    try:
-        with open(os.path.join(folder, "pre-push.legacy"), "rb") as file:
-            if os.fsencode(sys.executable) in file.read() and os.access(file.name, os.X_OK):
-                return False
-    except FileNotFoundError:
-        pass
+    with suppress(FileNotFoundError), open(_guard_path(repository), "rb") as file:
+        if os.fsencode(sys.executable) in file.read() and os.access(file.name, os.X_OK):
+            return False
     from gates.install import hook_files, hooks_path, scripts
 
     folder = hooks_path.default_folder(repository)
     path = hook_files.slot(folder, "pre-push")
-    if not hooks_path.is_private(repository, folder) or (os.path.lexists(path) and not path.endswith(".legacy")):
+    if not hooks_path.is_private(repository, folder) or os.path.basename(path) != os.path.basename(
+        _guard_path(repository)
+    ):
         return False
-    return hook_files.wrap(path, "pre-push", scripts.beside_pre_commit())
+    script = scripts.Script.of(hook_files.read_hook(path))
+    if script.runs_gates and not script.is_conditional:  # a native hook, which needs no help
+        return False
+    try:
+        return hook_files.wrap(path, "pre-push", scripts.beside_pre_commit())
+    except OSError:  # a push then says that it was checked only in part
+        return False
+
+
+def _guard_path(repository: Repository) -> str:
+    return os.path.join(repository.common_dir, "hooks", "pre-push" if _is_registered(repository) else "pre-push.legacy")
+
+
+def _is_registered(repository: Repository) -> bool:
+    """In git's configuration, as prek does it from git 2.54. Git runs the hook's file afterwards."""
+    return "hook.prek-managed-pre-push.event" in repository.settings
 
 
 def _others_pass(repository: Repository, remote: str, tip: str) -> bool:

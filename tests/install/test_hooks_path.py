@@ -145,7 +145,9 @@ def test_a_shell_that_switches_hooks_off_does_not_mislead_init(repo):
 @pytest.mark.parametrize("first", ["husky", "gates"])
 def test_husky(repo, first):
     tool(repo.sandbox, "husky")
-    repo.commit({".husky/pre-commit": 'echo lint >> "$HOME/ran"\n'})
+    repo.commit(
+        {".husky/pre-commit": 'echo lint >> "$HOME/ran"\n', "package.json": '{"scripts": {"prepare": "husky"}}'}
+    )
     repo.add_remote()
     if first == "husky":
         succeed(repo.run("husky"))

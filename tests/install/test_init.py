@@ -1,5 +1,6 @@
 """`gates init` and `gates uninstall` in a clone's own hooks folder."""
 
+import os
 import re
 import shutil
 import sys
@@ -180,7 +181,14 @@ def test_a_hook_starts_the_interpreter_and_nothing_else(repo):
     succeed(repo.gates("init"))
     for name in HOOKS:
         traced = repo.run("sh", "-x", f".git/hooks/{name}", "origin").stderr
-        assert re.findall(r"(?m)^\+ ([^\s=]+)", traced) == ["gates_python", "[", "exec"]
+        assert "+ exec" in traced
+        assert set(re.findall(r"(?m)^\+ ([^\s=]+)", traced)) - {"for"} <= {
+            "gates_python",
+            "gates_start",
+            "[",
+            "break",
+            "exec",
+        }
 
 
 def test_from_a_subfolder_of_a_linked_worktree(repo):
@@ -287,3 +295,30 @@ def test_a_written_file_keeps_its_link_and_permissions(tmp_path):
     assert files.write_file(str(link), "new")
     assert not files.write_file(str(link), "new")
     assert (link.is_symlink(), target.read_text(), target.stat().st_mode & 0o777) == (True, "new", 0o600)
+
+
+def test_init_ends_with_the_command_that_commits_its_files(repo):
+    repo.commit({".githooks/pre-commit": "#!/bin/sh\n", "docs/a.md": "a"})
+    (repo.path / ".githooks/pre-commit").chmod(0o755)
+    repo.commit()
+    repo.git("config", "core.hooksPath", ".githooks")
+    repo.write({"draft.md": "unrelated"})
+    command = succeed(repo.gates("init", cwd="docs")).splitlines()[-1].removeprefix("next: ")
+    succeed(repo.run("sh", "-c", f"{command} -m Adopt", cwd="docs"))
+    assert repo.git("status", "--porcelain") == "?? draft.md"
+
+
+@pytest.mark.parametrize("first", ["lfs", "gates"])
+def test_git_lfs_still_uploads_whichever_came_first(repo, first):
+    if not shutil.which("git-lfs"):
+        pytest.skip("git-lfs is not on PATH")
+    repo.sandbox.env["PATH"] += f":{os.path.dirname(shutil.which('git-lfs'))}"
+    remote = repo.add_remote()
+    repo.git("lfs", "install", *(["--skip-repo"] if first == "gates" else []))
+    succeed(repo.gates("init"))
+    repo.git("lfs", "track", "*.bin")
+    succeed(repo.try_commit({"large.bin": "large"}))
+    succeed(repo.run("git", "push"))
+    assert [path.read_text() for path in remote.path.glob("lfs/objects/*/*/*")] == ["large"]
+    repo.commit({"client.py": leak()})
+    refused(repo.run("git", "push"), "SEC-")

@@ -197,3 +197,29 @@ def test_an_agent_may_edit_other_hooks_and_not_the_gates(repo, init):
     refused(
         repo.try_commit({CONFIG: text.replace("      - id: gates-pre-push\n", "")}, env=AGENT_SHELL), "protected-path"
     )
+
+
+def test_a_stage_that_the_configuration_takes_away_is_run_natively(managed):
+    text = (managed.path / CONFIG).read_text()
+    managed.commit({CONFIG: text.replace("id: gates-commit-msg\n", "id: gates-commit-msg\n        stages: [manual]\n")})
+    refused(managed.gates("doctor"), "problem  commit-msg")
+    succeed(managed.gates("init"))
+    assert_gated(managed)
+
+
+def test_a_native_push_hook_is_not_weakened_by_a_partial_configuration(repo, manager):
+    local = Config(CONFIG, "").with_gates(None, ()).text
+    succeed(repo.gates("init"))
+    repo.commit({CONFIG: local.partition("    - id: gates-pre-push")[0].rstrip() + "\n"})
+    repo.add_remote()
+    succeed(repo.run(manager, "install"))
+    succeed(repo.try_commit({"a.md": "a"}))
+    repo.commit({"client.py": leak()})
+    refused(repo.run("git", "push"), "SEC-")
+
+
+def test_a_repository_with_preks_own_file_gets_native_hooks(repo):
+    repo.commit({"prek.toml": "repos = []\n"})
+    assert "runs the gates directly" in succeed(repo.gates("init", "--pre-commit"))
+    assert not (repo.path / CONFIG).exists()
+    assert_gated(repo)

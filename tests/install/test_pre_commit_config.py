@@ -27,6 +27,7 @@ repos:
 LAYOUTS = {
     "usual": USUAL,
     "crlf": USUAL.replace("\n", "\r\n"),
+    "mixed line ends": USUAL.replace("\n", "\r\n", 3),
     "bom": "\ufeff" + USUAL,
     "no last newline": USUAL.rstrip(),
     "document marks": f"---\n{USUAL}...\n",
