@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from gates.guard.actions import actions_of
 from gates.guard.model import Answer
@@ -73,11 +73,21 @@ def _after_edit(session: Session, workspace: Workspace, paths: list[str]) -> lis
     return [*notes, _reminder(session, workspace, paths)]
 
 
-def _findings(session: Session, workspace: Workspace, paths: Iterable[str]) -> list[Finding]:
+def _findings(session: Session, workspace: Workspace, paths: Collection[str]) -> list[Finding]:
     from gates.guard.edits import introduced
 
-    versions = {path: (workspace.committed(path), workspace.on_disk(path)) for path in paths}
-    return [finding for finding in introduced(session, workspace, versions) if finding.severity != "info"]
+    def found_in(files: Iterable[str]) -> list[Finding]:
+        versions = {path: (workspace.committed(path), workspace.on_disk(path)) for path in files}
+        return [f for f in introduced(session, workspace, versions) if f.severity != "info" and f.path in paths]
+
+    findings, repository = found_in(paths), workspace.repository
+    if not (findings and repository):
+        return findings
+    from gates.git.status import start_status, status
+
+    # Look again as a commit would: an ignored file is no part of it, and a finding may have moved from another file.
+    changed = status(start_status(repository.git, repository.root))
+    return found_in(entry.path for entry in changed if entry.path in paths or entry.state != "??")
 
 
 def _not_yet_reported(session: Session, workspace: Workspace, paths: list[str], found: list[Finding]) -> list[Finding]:

@@ -20,6 +20,9 @@ _OWN_SETTINGS = {"cursor": ".cursor/hooks.json", "copilot": ".github/hooks/gates
 def respond(named: str, data: bytes) -> tuple[dict[str, Any], str]:
     """The reply, and what the user should be told. It never raises."""
     call = Call(named, "other", "")
+    if len(data) > MAX_GUARD_PAYLOAD_BYTES:
+        limit = f"git-gates cannot check a call of more than {MAX_GUARD_PAYLOAD_BYTES // MEBIBYTE} MiB"
+        return adapter(named).reply(call._replace(event="before"), Answer(f"{limit}\n  fix: make it smaller")), limit
     try:
         payload = _parsed(data)
         call = adapter(sender(named, payload)).read(payload)
@@ -32,8 +35,6 @@ def respond(named: str, data: bytes) -> tuple[dict[str, Any], str]:
 
 
 def _parsed(data: bytes) -> dict[str, Any]:
-    if len(data) > MAX_GUARD_PAYLOAD_BYTES:
-        raise CannotCheck(f"the hook's input is larger than the limit of {MAX_GUARD_PAYLOAD_BYTES // MEBIBYTE} MiB")
     try:
         payload = json.loads(data.decode(errors="surrogateescape").removeprefix("\ufeff"))
     except (ValueError, RecursionError):

@@ -47,7 +47,9 @@ def _resolved(access: Access, path: str) -> list[str]:
 
 def _at(session: Session, access: Access, path: str) -> Iterator[Denial]:
     place, name = session.places.locate(path), shown(path)
-    if access.kind == "clear" and (is_within(session.places.top, path) or place == ("tree", ".", place.top)):
+    if access.kind in ("clear", "delete") and (
+        is_within(session.places.top, path) or place == ("tree", ".", place.top)
+    ):
         yield Denial("rm-outside", f"this deletes the whole repository, at {name}", "name the folders to delete")
     elif place.kind == "git":
         yield from _in_git_folder(access, place.path)
@@ -56,7 +58,8 @@ def _at(session: Session, access: Access, path: str) -> Iterator[Denial]:
     elif place.kind == "free":
         return
     elif access.kind == "read":
-        if _holds_secrets(Policy(), path.lstrip("/"), path) or path.endswith(_HOME_SECRETS):
+        is_secret = _holds_secrets(Policy(), path.lstrip("/"), path) or path.endswith(_HOME_SECRETS)
+        if is_secret and not path.endswith((".pub", "/known_hosts")):
             yield _protected(access, name)
     elif access.kind == "clear":
         remedy = "delete only inside the repository or a temp folder of your own; ask the user about anything else"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from gates.guard.edits import Edits
 from gates.guard.model import Denial
+from gates.guard.places import top_of
 from gates.guard.session import Session
 from gates.guard.wording import as_denial
 from gates.guard.workspace import Workspace
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
 
 def missing_plan(session: Session, edits: Edits) -> list[Denial]:
     workspace = edits.workspace
-    sources = [path for path in edits.paths if is_planned_source(path, workspace.policy)]
+    # A file of a submodule or another nested repository is never part of this one's commits.
+    own = (path for path in edits.paths if top_of(os.path.join(workspace.top, path)) == workspace.top)
+    sources = [path for path in own if is_planned_source(path, workspace.policy)]
     if not sources or _plan_still_stands(session, workspace) or not (repository := workspace.repository):
         return []
     from gates.checks import plan

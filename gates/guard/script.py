@@ -34,8 +34,12 @@ def steps_of(session: Session, text: str) -> list[Step]:
 
 
 def _steps(session: Session, text: str, start: Command, depth: int) -> Iterator[Step]:
+    aliases: dict[str, str] = {}  # those that the script itself defines
     for command in read(text, start, os.environ):
         git = parse(command)
+        if git and git.name == "config" and len(words := git.options.operands) > 1 and words[-2].startswith("alias."):
+            aliases[words[-2].lower()] = words[-1]
+        git = git and git._replace(settings={**aliases, **git.settings})
         yield Step(command, git, list(_accesses(command, git)))
         for script in _scripts(session, command, git) if depth < _DEEPEST else ():
             yield from _steps(session, script, git.command if git else command, depth + 1)

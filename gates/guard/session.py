@@ -66,4 +66,8 @@ def _top(call: Call) -> str:
     if project and top and top != project and call.project:
         is_submodule = is_within(top, project) and git_folder_of(top) != git_folder_of(project)
         return project if is_submodule else top
-    return top or project or os.path.realpath(call.project or folder)
+    if found := top or project:
+        return found
+    # With no repository the folder stands in for one, unless that would put all of the user's files inside.
+    folder = os.path.realpath(call.project or folder)
+    return os.devnull if is_within(os.path.realpath(os.path.expanduser("~")), folder) else folder

@@ -142,6 +142,7 @@ def test_outside_any_repository(agent):
     (agent.repo.path / ".git").rename(agent.repo.sandbox.root / "elsewhere")
     assert agent.shell("rm -rf build && git commit -m x") == {}
     assert agent.shell("rm -rf ~").denial
+    assert agent.shell("rm -rf notes", cwd=str(agent.repo.sandbox.home)).denial
     assert not (agent.repo.path / ".git").exists()
 
 
@@ -150,6 +151,10 @@ def test_bad_input_is_told_and_blocks_nothing(repo, text):
     done = repo.gates("guard", "claude", input=text)
     assert done.returncode == 0
     assert "not a JSON object" in json.loads(done.stdout)["systemMessage"]
+
+
+def test_a_payload_past_the_limit_is_refused(agent):
+    assert "64 MiB" in agent.write("a.txt", "a" * 65 * 1024 * 1024).denial
 
 
 def test_odd_payloads(agent):

@@ -52,6 +52,11 @@ def test_what_needs_no_plan(agent, path):
     assert agent.write(path, SOURCE) == {}
 
 
+def test_a_nested_repository_needs_no_plan_here(agent, sandbox):
+    sandbox.repo("shop/lib")
+    assert agent.write("lib/pay.py", SOURCE) == {}
+
+
 def test_every_way_of_writing_needs_the_plan(agent):
     assert agent.shell(f"cat > src/pay.py <<'EOF'\n{SOURCE}EOF").rules == ["plan-missing"]
     assert patch(agent, f"*** Add File: src/pay.py\n{added(SOURCE)}").rules == ["plan-missing"]

@@ -17,6 +17,13 @@ def test_new_findings_come_back_once_with_their_fix(agent):
     assert agent.wrote("src/pay.py", WEAK_HASH + "x = hashlib.md5(other)\n").rules == ["CRY-001"]
 
 
+def test_what_a_commit_would_not_introduce_does_not_come_back(agent):
+    agent.repo.commit({"src/old.py": WEAK_HASH, ".gitignore": "out/\n"})
+    agent.repo.write({"src/old.py": None})
+    assert agent.wrote("src/new.py", WEAK_HASH) == {}
+    assert agent.wrote("out/a.txt", leak()) == {}
+
+
 def test_a_shell_edit_is_scanned_afterwards(agent):
     agent.repo.write({"a.txt": leak()})
     reply = agent.tool("Bash", "PostToolUse", command="printenv KEY > a.txt")

@@ -89,7 +89,8 @@ def _filter(command: Command) -> Uses:
     files = operands if options.has(script_options) else operands[1:]
     if valued is _GREP_VALUES:
         shows_nothing = options.has("-q -l -L -c --quiet --count --files-with-matches --files")
-        return () if shows_nothing else _each("read", files)
+        chosen = [pattern for pattern in options.values("-g --glob --iglob --include") if not pattern.startswith("!")]
+        return () if shows_nothing else _each("read", files + chosen)
     if options.has("-i --in-place --inplace"):
         return _each("write", files)
     return _each("read", files) if program not in ("perl", "ruby") or options.has("-n -p") else ()

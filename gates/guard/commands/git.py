@@ -150,7 +150,7 @@ def _uncommitted(git: GitCall, status: Status) -> tuple[str, str] | None:
         return f"`git {name}` would overwrite uncommitted work", _STASH_FIRST
     if name == "stash" and verb in (["drop"], ["clear"]):
         return f"`git stash {verb[0]}` deletes stashed work", f"`git stash pop` drops only what it applied; else {_ASK}"
-    if forced and (name, *verb) in (("worktree", "remove"), ("submodule", "deinit")):
+    if forced and (name, *verb) in (("worktree", "remove"), ("submodule", "deinit"), ("submodule", "update")):
         return f"a forced `git {name} {verb[0]}` discards uncommitted work", "commit or stash it, then do not force"
     return None
 
@@ -167,6 +167,8 @@ def _history(git: GitCall) -> tuple[str, str] | None:
     forced_delete = options.has("-D") or (options.has("-d --d|elete") and options.has("-f --forc|e"))
     if name == "branch" and forced_delete and not options.has("-r --remotes"):
         return "`git branch -D` deletes commits that are merged nowhere", f"use `git branch -d`; if it refuses, {_ASK}"
+    if name == "branch" and options.has("-f --forc|e") and any(sign in "".join(operands[1:]) for sign in "~^"):
+        return "this moves a branch back and drops its commits", "use `git revert`, or start a new branch there"
     if name in ("filter-branch", "filter-repo") and not options.has("--analyze --version"):
         return f"`git {name}` rewrites all history", "make a new commit, or ask the user to run this"
     if name == "update-ref" and options.has("-d"):

@@ -9,7 +9,8 @@ from gates.guard.shell.model import DOWNLOADED, Command
 from gates.guard.shell.options import Options
 
 _HOOK_MANAGERS = ("gates", "pre-commit", "pre_commit", "prek", "lefthook", "husky", "overcommit")
-_SQL_NOISE = r"""(?s)--[^\n]*|/\*.*?(?:\*/|\Z)|'(?:[^'\\]|\\.)*+'?|\$(\w*)\$.*?(?:\$\1\$|\Z)|(?m:^\s*[.\\]\w[^\n]*)"""
+_SQL_NOISE = r"""(?s)--[^\n]*|/\*.*?(?:\*/|\Z)|'(?:[^'\\]|\\.)*+'?|(?m:^\s*[.\\]\w[^\n]*)"""
+_SQL_QUOTED = r"""(?is)(\bdo\s+\$\w*\$\s*begin\b)|\$(\w*)\$.*?(?:\$\2\$|\Z)|"[^"]*"|`[^`]*`"""
 _SQL_DESTROYS = (
     r"(?is)\s*(?:(drop)\s+\w|(truncate)\s+[^\s(]"
     r"|alter\s+table\s.*?\b(drop)\s+(?!not\b|default\b|constraint\b|index\b|key\b|foreign\b|primary\b|identity\b))"
@@ -30,7 +31,7 @@ def hazard(command: Command) -> Denial | None:
         remedy = "bound it with WHERE, put it in a migration for review, or ask the user to run this"
         return Denial("sql-destructive", f"{statement} destroys data for good", remedy)
     if _removes_hooks(command):
-        return Denial("skip-hooks", "this removes the hooks that run the gates", FIX_THE_CAUSE)
+        return Denial("skip-hooks", "this removes or skips the hooks that run the gates", FIX_THE_CAUSE)
     if command.program.startswith("mkfs") and any(word.startswith("/dev/") for word in command.arguments):
         return Denial("write-outside", "this formats a disk", "ask the user to run this")
     return None
@@ -83,7 +84,9 @@ def _destroys_data(command: Command) -> str | None:
     if program in ("mongo", "mongosh"):
         match = re.search(_MONGO_DESTROYS, command.code)
         return f"{match[1] or match[2]}()" if match else None
-    for statement in re.sub(_SQL_NOISE, " ", command.code).split(";"):
+    # A DO block runs at once. Any other quoted text is a name, a value or the body of a function.
+    code = re.sub(_SQL_QUOTED, lambda match: ";" if match[1] else " x ", re.sub(_SQL_NOISE, " ", command.code))
+    for statement in code.split(";"):
         if match := re.match(_SQL_DESTROYS, statement):
             return (match[1] or match[2] or match[3]).upper()
         if (match := re.match(_SQL_DELETE, statement)) and not re.search(_SQL_BOUND, match[1]):
@@ -97,5 +100,7 @@ def _removes_hooks(command: Command) -> bool:
     words = [word.lower() for word in command.arguments]
     if command.program in _HOOK_MANAGERS:
         return words[:1] in (["uninstall"], ["--uninstall"])
+    if command.program in ("npm", "pnpm", "yarn"):
+        return "--no-commit-hooks" in words
     uninstalls = command.program.startswith(("pip", "uv")) and "uninstall" in words
     return uninstalls and any(word.replace("_", "-") == "git-gates" for word in words)

@@ -9,8 +9,9 @@ import shlex
 _STRING = r"""(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""
 # Comments and other strings are matched too, so that a call which is only quoted in one is passed over.
 _TOKENS = (
-    rf"\b(?P<name>\w++)\(\s*(?:[rf]?(?P<text>{_STRING})|\[(?P<list>(?:\s*{_STRING}\s*,?)++))"
-    rf"(?:\s*,\s*(?:mode\s*=\s*)?(?P<mode>{_STRING})|\s*\)\.(?P<method>\w+)|(?P<joined>\s*\+))?"
+    r"(?<!/\.)\b(?P<name>\w++)(?:\(\s*|(?<=system) )(?P<home>[\w.]*expanduser\()?"
+    rf"(?:[rf]?(?P<text>{_STRING})|\[(?P<list>(?:\s*{_STRING}\s*,?)++))"
+    rf"(?=\s*,\s*(?:mode\s*=\s*)?(?P<mode>{_STRING})|\s*\)\.(?P<method>\w+)|(?P<joined>\s*\+)|)"
     rf"""|(?s:'{{3}}.*?'{{3}}|"{{3}}.*?"{{3}}|`[^`]*+`)|{_STRING}|(?:#|//).*|\w+"""
 )
 _RUNS = ("system", "popen", "Popen", "run", "call", "check_call", "check_output", "exec", "execSync", "shell_exec")
@@ -33,7 +34,9 @@ def as_shell(code: str) -> list[str]:
             scripts.append(_value(match["text"]))
         elif name in _SAME_AS and not match["joined"]:
             writes = name == "open" and not {"w", "a", "x", "+"}.isdisjoint(match["mode"] or "")
-            scripts.append(f"{'touch --' if writes else _SAME_AS[name]} {shlex.quote(_value(match['text']))}")
+            path = _value(match["text"])
+            word = "~/" + shlex.quote(path[2:]) if match["home"] and path[:2] in ("~", "~/") else shlex.quote(path)
+            scripts.append(f"{'touch --' if writes else _SAME_AS[name]} {word}")
     return scripts
 
 

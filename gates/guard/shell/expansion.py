@@ -100,6 +100,11 @@ class Expander:
             return operand
         if value is None:
             return UNKNOWN if part.operator or self.scope.place != "here" else UNSET
+        if part.operator == "[":
+            items, index = value.split(), operand.removesuffix("]")
+            return items[int(index)] if index.isdecimal() and int(index) < len(items) else UNKNOWN
+        if part.operator in ("%", "#"):
+            return _trimmed(value, part.operator, operand)
         return value
 
     def _with_home(self, text: str) -> str:
@@ -112,6 +117,15 @@ class Expander:
         variable = {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(user)
         home = self.scope.get(variable) if variable else None
         return (home or os.path.expanduser("~" + user).replace("~", "/home/", 1)) + slash + rest
+
+
+def _trimmed(value: str, operator: str, pattern: str) -> str:
+    """`${value%pattern}` and `${value#pattern}`, for plain text and for `%/*`, which gives the folder."""
+    if (operator, pattern) == ("%", "/*") and is_known(value):
+        return value.rpartition("/")[0] or UNKNOWN
+    if any(sign in pattern for sign in "*?[%#"):
+        return UNKNOWN
+    return value.removesuffix(pattern) if operator == "%" else value.removeprefix(pattern)
 
 
 def _choices(field: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gates.guard.shell.model import Command
+from gates.guard.shell.model import UNKNOWN, Command
 from gates.guard.shell.options import Options
 from gates.guard.shell.wrappers import SHELLS
 
@@ -17,6 +17,7 @@ _LANGUAGES = {
     "ruby": ("-e", "", "-r -I"),
     "perl": ("-e -E", "", "-I -M"),
     "php": ("-r -R", "-f -S", "-d"),
+    "awk": ("", "-f", "-F -v"),
     "lua": ("-e", "", "-l"),
     "rscript": ("-e", "", ""),
     "osascript": ("-e", "", ""),
@@ -49,6 +50,7 @@ _DATABASES = {
     "mongosh": ("--eval", "-f --file"),
 }
 _STATEMENTS_AS_OPERANDS = ("sqlite", "duckdb", "bq", "turso")
+_DATABASE_SUBCOMMANDS = frozenset(("dbshell", "dbconsole", "pg:psql", "db"))
 _EVALUATORS = ("eval", "iex", "invoke-expression")
 _STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
 _RUNS_ITS_INPUT = (
@@ -75,11 +77,12 @@ def is_language(command: Command) -> bool:
 
 
 def is_database(command: Command) -> bool:
-    return family(command) in _DATABASES or "dbshell" in command.arguments[:2]
+    opens_a_client = not _DATABASE_SUBCOMMANDS.isdisjoint(command.arguments[:2])
+    return (family(command) in _DATABASES or opens_a_client) and ":memory:" not in command.arguments
 
 
 def shell_code(command: Command, read: Callable[[str], str]) -> tuple[str, list[str]]:
-    """A shell's script and its positional parameters."""
+    """A shell's script and its positional parameters, from `$0` on."""
     if command.program in _EVALUATORS:
         return " ".join(command.arguments) or command.stdin, []
     words = ["-" + word[1:] if word.startswith("+") else word for word in command.arguments]
@@ -88,10 +91,10 @@ def shell_code(command: Command, read: Callable[[str], str]) -> tuple[str, list[
     if options.has("-n --version --help"):
         return "", []
     if options.has("-c"):
-        return "".join(operands[:1]), operands[2:]
+        return "".join(operands[:1]), operands[1:]
     if options.has("-s") or not operands:
-        return command.stdin, operands
-    return command.stdin if operands[0] in _STANDARD_INPUT else read(operands[0]), operands[1:]
+        return command.stdin, [UNKNOWN, *operands]
+    return command.stdin if operands[0] in _STANDARD_INPUT else read(operands[0]), operands
 
 
 def language_code(command: Command, read: Callable[[str], str]) -> str:
@@ -104,6 +107,8 @@ def language_code(command: Command, read: Callable[[str], str]) -> str:
     if options.has(f"{other} --version --help"):
         return ""
     operands = options.operands
+    if family(command) == "awk":
+        return "".join(operands[:1])
     if family(command) in ("deno", "bun") and operands[:1] == ["run"]:
         operands = Options(operands[1:], first=True).operands
     from_input = not operands or operands[0] in _STANDARD_INPUT or options.separator == 0

@@ -67,6 +67,7 @@ _OPENERS = frozenset(("if", "then", "elif", "else", "while", "until", "do", "{")
 _CLOSERS = frozenset(("fi", "done", "esac", "}"))
 _HEADERS = frozenset(("for", "select", "case", "function"))
 _PRINTERS = ("echo", "printf", "apply_patch")
+_PARAMETER_OPERATORS = (":-", ":=", ":?", "-", "=", "?", "%", "#", "[")
 _WORD_ENDS = " \t\r\n;&|()<>"
 
 
@@ -316,7 +317,7 @@ class _Lexer:
         if self.skip("{"):
             name = self.take(_NAME)
             whole = self.skip("[@]") or self.skip("[*]")
-            operator = next((sign for sign in (":-", ":=", ":?", "-", "=", "?") if self.skip(sign)), "")
+            operator = next((sign for sign in _PARAMETER_OPERATORS if self.skip(sign)), "")
             operand = self.parts("}", quoted=quoted)
             known = name and (operator or operand in ((), (Text("", True),)))
             return (Variable(name[0] if name and known else "", quoted and not whole, operator, operand),)

@@ -25,7 +25,7 @@ def printed(command: Command, read: Callable[[str], str]) -> str:
         return _printf(arguments[arguments[:1] == ("--",) :])
     if program in ("", ":", "true", "false", "cd", "export", "set", "mkdir", "test", "[", "[["):
         return ""
-    if program in _DOWNLOADERS:
+    if program in _DOWNLOADERS or (program, *arguments[:1]) == ("gh", "api"):
         return DOWNLOADED
     if program == "tee":
         return command.stdin

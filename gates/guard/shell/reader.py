@@ -4,8 +4,9 @@ Every branch is taken and each loop goes round once for each value that is known
 """
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 
 from tree_sitter import Node
 
@@ -18,6 +19,7 @@ from gates.guard.shell.options import Options
 from gates.guard.shell.output import printed, saved_downloads
 from gates.limits import MAX_SHELL_DEPTH, MAX_SHELL_STEPS
 
+_MOST_LINES = 200  # that a `while read` loop is followed through
 _COMPOUND = ("subshell", "compound_statement", "if_statement", "for_statement", "while_statement", "case_statement")
 
 
@@ -34,6 +36,7 @@ class _Reader:
     def __init__(self) -> None:
         self.commands: list[Command] = []
         self.files: dict[str, str] = {}  # what the script has written so far
+        self.listeners: dict[str, Callable[[str], str]] = {}  # each `>(…)`, by the file that stands for it
         self.functions: dict[str, tuple[Node, Script]] = {}
         self.depth = 0
         self.steps = 0
@@ -81,6 +84,8 @@ class _Reader:
                 scope.set(f"{name}={value}")
                 printed.append(self.node(children[-1], script, scope, stdin))
             return "".join(printed)
+        if node.type == "while_statement" and 1 < stdin.count("\n") < _MOST_LINES:
+            return "".join([self.structure(node, script, scope, line) for line in stdin.splitlines()])
         if node.type == "case_statement" and header:
             self.words(header.words, scope)
             children = children[1:]
@@ -102,6 +107,8 @@ class _Reader:
             return text.rstrip("\n")
         name = f"/dev/fd/{63 + len(self.files)}"
         self.files[name] = text
+        if substitution.sign == ">":
+            self.listeners[name] = partial(self.script, substitution.script, scope.child())
         return name
 
     def simple(self, simple: Simple, scope: Scope, stdin: str) -> str:
@@ -138,6 +145,8 @@ class _Reader:
         return "" if any(fd == "1" for _, fd, _ in targets) else text
 
     def store(self, command: Command, output: Output) -> None:
+        if listener := self.listeners.pop(output.path, None):
+            listener(output.text)
         before = self.content(command, output.path) if output.appends else ""
         self.files[os.path.normpath(command.path(output.path))] = before + output.text
 
@@ -174,7 +183,7 @@ class _Reader:
         code, parameters = interpreters.shell_code(command, lambda path: self.content(command, path))
         if command.program in wrappers.SHELLS:
             scope = Scope(command, scope.environment)
-            scope.parameters = parameters
+            scope.variables["0"], *scope.parameters = parameters or [UNKNOWN]
         self.commands.append(command)
         return self.script(lex(code, self.depth), scope, UNKNOWN if code == command.stdin else command.stdin)
 

@@ -33,7 +33,8 @@ _PREFIXES = {
     "sshpass": ("-p -f", 0),
     "cross-env": ("", 0),
     "dotenv": ("-e -f -v -c", 0),
-    "npx": ("-p --package", 0),
+    "npx": ("-p -c --package --call", 0),
+    "direnv": ("", 2),
     "bunx": ("-p --package", 0),
     "uvx": ("-p --python --from --with", 0),
     "timeout": ("-k -s --kill-after --signal", 1),
@@ -58,7 +59,8 @@ def inner(command: Command) -> list[Command] | None:
     if program in _PREFIXES:
         return _after_prefix(command)
     if program in _RUNNERS and command.arguments[:1] and command.arguments[0] in _RUNNERS[program]:
-        return [command._replace(words=tuple(Options(command.words[2:], _RUNNER_VALUES, first=True).operands))]
+        words = Options(command.words[2:], _RUNNER_VALUES, first=True).operands
+        return [command._replace(words=("python", *words) if words[:1] == ["-"] else tuple(words))]
     if program.startswith("python") and command.arguments[:1] == ("-m",):
         return [command._replace(words=command.words[2:])]
     return _OTHERS[program](command) if program in _OTHERS else None
@@ -74,6 +76,8 @@ def _after_prefix(command: Command) -> list[Command] | None:
     options = Options(command.arguments, valued, first=True)
     if program == "command" and options.has("-v -V"):
         return None
+    if program == "npx" and (script := options.value("-c --call")):
+        return [_as_script(command, script)]
     words, env, folder = options.operands[own:], dict(command.env), command.folder
     if program == "env":
         words = (options.value("-S --split-string") or "").split() + words
@@ -122,7 +126,7 @@ def found(command: Command) -> list[str]:
     if names:
         folder = "" if "-maxdepth" in expression else "**"
         return [os.path.join(start, folder, name) for start in starts for name in names]
-    neutral = ("-delete", "-depth", "-print", "-print0", "-mindepth", "-xdev", "-type")
+    neutral = ("-delete", "-depth", "-print", "-print0", "-mindepth", "-maxdepth", "-xdev", "-type")
     tests = expression[: next((i for i, word in enumerate(expression) if word.startswith(("-exec", "-ok"))), None)]
     narrowed = any(word.startswith("-") and word not in neutral for word in tests) or "l" in tests
     return [os.path.join(start, UNKNOWN) if narrowed else start for start in starts]
@@ -142,7 +146,9 @@ def _find(command: Command) -> list[Command] | None:
 def _with_script(command: Command) -> list[Command] | None:
     options = Options(command.arguments, "-c -u -s -w --command --user --shell --run")
     script = options.value("-c --command --run")
-    return None if script is None else [_as_script(command, script)]
+    if script is None:
+        return [command._replace(words=("sh",))] if command.program == "su" else None
+    return [_as_script(command, script)]
 
 
 def _flock(command: Command) -> list[Command]:
