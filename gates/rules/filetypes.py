@@ -68,7 +68,7 @@ def is_test(path: str) -> bool:
     return (
         any(folder in _TEST_FOLDERS or folder.endswith(_TEST_FOLDER_ENDS) for folder in folders)
         or stem in ("test", "tests", "conftest")
-        or stem.startswith(("test_", "test-"))
+        or name.startswith(("test_", "test-", ".env.test"))
         or stem.endswith(_TEST_STEM_ENDS)
         # The capital tells PaymentTest.java from latest.java.
         or path.rpartition(".")[0].endswith(("Test", "Tests", "TestCase"))

@@ -73,6 +73,14 @@ class Syntax:
         literal = self.literal_at(at)
         return bool(literal and literal.comment)
 
+    def in_prose(self, at: int) -> bool:
+        """In a comment or a docstring."""
+        literal = self.literal_at(at)
+        if literal is None or literal.comment:
+            return literal is not None
+        lead = self._data[max(0, literal.start - 80) : literal.start + 3]
+        return self._language == "python" and bool(regex(r'(?:\A|[^(,\s]\s*\n) *r?"""\Z').search(lead))
+
     def in_code(self, at: int) -> bool:
         """Outside comments and strings, at the opening quote of a string, or in a string's `${…}`."""
         literal = self.literal_at(at)

@@ -28,7 +28,9 @@ def setting(source: Source, spot: Spot) -> Iterator[Spot]:
     """A switch. As the default of a parameter or field, it sets nothing yet."""
     before = source.before(spot.start)
     declared = regex(r"\b(?:def|function|fun) [^{]*\([^)]*\Z|\b(?:bool|boolean|Boolean|let|var) +\Z").search(before)
-    if not (declared and regex(r"(?i)false\Z").search(spot.value) and spot.value[:1].islower()):
+    # smtp.auth=false is about this program's login to another.
+    outgoing = regex(r"(?i)(?:smtp|mail|proxy)\w*\.\Z").search(before) and spot.value.startswith(b"auth")
+    if not outgoing and not (declared and regex(r"(?i)false\Z").search(spot.value) and spot.value[:1].islower()):
         yield from construct(source, spot)
 
 

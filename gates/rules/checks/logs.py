@@ -53,8 +53,11 @@ def credential(source: Source, spot: Spot) -> Iterator[Spot]:
 def _logged(source: Source, spot: Spot, names: str, literal: str = "") -> Iterator[Spot]:
     if spot.start < source.read_until[names] or source.illustrative or not source.syntax.in_code(spot.start):
         return
-    if spot.value.endswith(b"("):
+    if spot.value.endswith((b"(", b"{")):
         end = source.syntax.closing(spot.end - 1)
+        # log.Info().Str("email", email).Msg("…")
+        while end < spot.end + 1000 and (chained := regex(r"\s*\.\s*\w+\(").match(source.data, end, end + 100)):
+            end = source.syntax.closing(chained.end() - 1)
     elif source.language == "ruby":
         end = source.line_end(spot.end)
     else:

@@ -29,12 +29,16 @@ _QUALIFIERS = word_set(
     "prod production dev development staging stage live test local default value val str string raw plain plaintext "
     "b base hex bytes v old new current primary secondary backup admin root confirmation confirm again"
 )
-# Anywhere in a name, these say that the value is about a secret, or is meant to be seen.
+# Next to the telling word, these say that the value is about a secret, or is meant to be seen.
 _NOT_SECRET = word_set(
-    "public pub publishable pubkey site anon hash hashed digest checksum fingerprint sha md etag salt encrypted "
+    "public pub publishable pubkey anon hash hashed digest checksum fingerprint sha md etag salt encrypted "
     "csrf xsrf authenticity verification idempotency continuation cursor pagination page cancellation sync resume "
-    "cache foreign partition sort row routing lookup translation i storage object dedup unique search gpg host "
-    "example sample dummy fake mock placeholder regex pattern chars charset alphabet characters contract address"
+    "example sample dummy fake mock placeholder regex pattern chars charset alphabet characters contract address design"
+)
+# Keys that look something up.
+_OTHER_KEYS = word_set(
+    "cache foreign partition sort row routing lookup translation i storage object dedup unique search gpg host site "
+    "commit s file blob build artifact model document doc item entity record node trace message template lock"
 )
 _ABOUT_ENDS = word_set(
     "id ids name names file path dir url uri endpoint type field label header prefix suffix length len size format "
@@ -59,7 +63,7 @@ def holds(name: bytes) -> Holds | None:
     *lead, last = parts
     # Only the nearest words count: in `cache.redis.password`, the password is still one.
     is_password = last in _PASSWORD_WORDS or last.endswith(_PASSWORD_ENDS)
-    if not _NOT_SECRET.isdisjoint(set(lead[-1:]) - {"cache", "storage", "host", "search", "gpg", "site"}):
+    if not _NOT_SECRET.isdisjoint(lead[-1:]):
         return None
     before = lead[-1] if lead else ""
     if is_password:
@@ -72,6 +76,6 @@ def holds(name: bytes) -> Holds | None:
         return Holds.SIGNING_SECRET
     if last.endswith(_TOKEN_ENDS) or last in _CREDENTIALS or (last == "key" and before in _KEY_KINDS):
         return Holds.TOKEN
-    telling = last in ("key", "auth", "authorization") or "".join(parts).count("apikey")
+    telling = last in ("key", "auth", "authorization", "secrets", "passwords") or "".join(parts).count("apikey")
     telling = telling or any(word.endswith((*_TOKEN_ENDS, *_PASSWORD_ENDS)) for word in lead)
-    return Holds.MAYBE if telling and _NOT_SECRET.isdisjoint(parts) else None
+    return Holds.MAYBE if telling and (_NOT_SECRET | _OTHER_KEYS).isdisjoint(parts) else None

@@ -81,8 +81,10 @@ def card_number(source: Source, spot: Spot) -> Iterator[Spot]:
         around = source.data[max(0, spot.start - 1) : spot.start] + source.data[spot.end : spot.end + 1]
         in_a_row = regex(r"\d \Z").search(label) or regex(r" \d{4}").match(source.data, spot.end)
         other = regex(rf"{_OTHER_NUMBER_LABEL}|(?:id|key|no|number|seed|hash|nonce)s?\W*\Z").search(label[-30:])
-        if other or in_a_row or len(digits) < 15 or (digits == spot.value and around not in (b'""', b"''")):
+        if other or in_a_row or len(digits) < 15:
             return
+        in_sentence = source.language == "text" and regex(r"[a-z\x80-\xff] \Z").search(label)
+        spot = spot._replace(reported=bool(digits != spot.value or around in (b'""', b"''") or in_sentence))
     from stdnum import luhn
 
     if luhn.is_valid(digits.decode()):
@@ -112,7 +114,10 @@ def social_security_number(source: Source, spot: Spot) -> Iterator[Spot]:
     from stdnum.us import ssn
 
     if ssn.is_valid(digits.decode()):
-        yield spot._replace(value=digits, ceiling=_lenient_if(_counts_up(digits) or not named, source))
+        ceiling = _lenient_if(_counts_up(digits) or not named, source)
+        yield spot._replace(
+            value=digits, ceiling=ceiling if named or not source.syntax.in_prose(spot.start) else "warning"
+        )
 
 
 def _digits(spot: Spot) -> bytes:
@@ -134,12 +139,16 @@ def _stands_alone(source: Source, spot: Spot) -> bool:
 
 
 def _label(source: Source, spot: Spot) -> bytes:
-    """The words that lead up to a number: in a table, the heading of its column."""
+    """The words that lead up to a number: in a table or an INSERT, the name of its column."""
     if source.path.lower().endswith((".csv", ".tsv")) and spot.start > source.line_end(0, 2000):
         heading = source.after(0, 2000)
         separator = max((b",", b"\t", b";"), key=heading.count)
         row = regex(r'"[^"]*"').sub(b"", source.before(spot.start, 2000))
         return b"".join(heading.split(separator)[row.count(separator) :][:1])
+    above = source.data[max(0, spot.start - 1500) : spot.start]
+    if (values := above.upper().rfind(b") VALUES")) > 0 and b";" not in above[values:]:
+        row = regex(r"'[^']*'|\w\([^()]*\)").sub(b"", above[values:]).rpartition(b"(")[2]
+        return b"".join(above[:values].rpartition(b"(")[2].split(b",")[row.count(b",") :][:1])
     before = source.before(spot.start, 80)
     if not regex(r"[\w\x80-\xff]").search(before):  # alone on its line, so the name is on the one above
         return source.before(max(0, spot.start - len(before) - 1), 80) + before.strip()

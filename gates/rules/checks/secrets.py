@@ -15,9 +15,9 @@ _LONGEST = 4096
 
 _REFERENCE = (
     r"\$\{[\w.{ ].*\}|\{\{.*\}\}|\{%|#\{[@\w].*\}|<%.*%>|<\?(?:php|= )|\$\([\w.-]+[ )]|%\(\w+\)s|%[sdv](?:\W|\Z)"
-    r"|\{[a-zA-Z_][a-z_.A-Z\[\]()]*\}|\{\d?\}|\A(?:[$#]\{|\$\(|\{\{|\{\$|%[-+]?\w\Z|[@:?&*!][a-z_A-Z./]+\d?\Z)"
+    r"|\{[a-zA-Z_][a-z_.A-Z\[\]()]*\}|\{\d?\}|\A(?:\{[a-z_.]+[!:]|[$#]\{|\$\(|\{\{|\{\$|%[-+]?\w\Z|[@:?&*!][a-z_A-Z./]+\d?\Z)"
     r"|\A\\?\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*\d?|\d)(?:\Z|[/.:;,)-])"
-    r"|\A(?:<.*>|\[[\w -]*\]|%\w+%|@[\w.]+@|__\w+__|\{\w*\})\Z"
+    r"|\A(?:[a-z]+\([\w, .%]*\)|<.*>|\[[\w -]*\]|%\w+%|@[\w.]+@|__\w+__|%env\(.*|\(\(.*\)\)|\{\w*\})\Z"
 )
 _ENCRYPTED_OR_HASHED = (
     r"\$(?:\d\w?|y|argon2\w*|apr1|scrypt|pbkdf2[\w-]*|[PHS]|ANSIBLE_VAULT)[$;]|\{(?!noop)[\w-]{3,12}\}"
@@ -29,22 +29,25 @@ _PUBLIC = (
     r"|0x[0-9a-fA-F]{40}\Z|-----"
 )
 _LOCATION = (
-    r"[a-z][\w+.-]*://|(?:arn|urn|vault|env|file|classpath|secret|ssm|ref\+\w+):|projects/|[A-Z]:\\"
+    r"[a-z][\w+.-]*://|(?:arn|urn|vault|env|file|classpath|secret\w*|ssm|ref\+\w+):|projects/|[A-Z]:\\"
     r"|(?:~|\.\.?)?/[\w.@-]+(?:/[\w.@-]*)*\Z|[\w.+-]+@[a-z0-9-]+(?:\.[a-z]{2,})+\Z"
     r"|[\w./\\-]+\.(?:pem|key|json|txt|crt|p12|pfx|jks|ya?ml|env|gpg|html?|php|js|ts|py|xml|png|svg|conf)\Z"
 )
 _NOTATION = (
-    r"[\^~<>=v]*\d+\.[\d.x*]+(?:[-+][\w.]+)?\Z|\d{4}-\d\d-\d\d|\d+(?:px|ms|[smhd])\Z|#[0-9a-fA-F]{3,8}\Z|--?[a-z-]+\Z"
-    r"|\^.*\$\Z|.*(?:\[a-z|\[A-Z|\[0-9|\\[dws][+*{]|\(\?[:=!i]|\.[*+]\))|\w+(?::\w+)?(?:\|[a-z_]+(?::[\w,]+)?)+\Z"
+    r"[\^~<>=v]*\d+\.[\d.x*]+(?:[-+][\w.]+)?\Z|\d{4}-\d\d-\d\d|\d+(?:px|ms|[smhd])\Z"
+    r"|(?:#|0x)[0-9a-fA-F]{3,8}\Z|--?[a-z-]+\Z"
+    r"|\^.*\$\Z|.*(?:a-zA-Z|A-Za-z|\[a-z|\[A-Z|\[0-9|\\[dws][+*{]|\(\?[:=!i]|\.[*+]\))|\w+(?::\w+)?(?:\|[a-z_]+(?::[\w,]+)?)+\Z"
     r"|[#.][a-z][a-z_-]+\d?\Z|\w+\[[\w=\"'\\]+\]\Z"
 )
 _EXPRESSION = r"[$@]?[A-Za-z_]\w*+(?:(?:\.|::|->|\?\.)[A-Za-z_]\w*+)++[,;)!]*\Z|[$A-Za-z_][\w.:]*+(?:[(\[<]|\\\w)"
 # Words with a number among them, such as s3-bucket or oauth2_token, are still a name.
-_NAME = r"[A-Za-z]+\d{0,3}(?:[_./:-]+(?:[A-Za-z]+\d{0,3}[a-z]*|\d{1,2}))+|[A-Za-z]+[12]"
+_NAME = r"[A-Za-z]+\d{0,3}(?:[_./:-]+(?:[A-Za-z]+(?:256|512|\d{0,2})[a-z]*|\d{1,2}))+|[A-Za-z]+[12]"
+_WORD_THEN_ID = r"[a-z]{4,}[/:]|(?:\w+-){3}"
 _KEYWORDS = word_set(
     "true false none null nil undefined string text required optional empty default boolean object number varchar "
     "hashed encrypted plain plaintext disabled enabled include omit always never auto unknown error write read "
     "password passwd secret token pass pwd key value bytes char email user username same origin prompt input "
+    "wachtwoord passwort kennwort senha parola salasana adgangskode passord heslo haslo lozinka contrasena "
     "sensitive generated random inherit confirmed nullable mandatory yes basic bearer"
 )
 # What development set-ups everywhere use for a throw-away service.
@@ -61,7 +64,8 @@ _PROSE = word_set(
 def quoted(source: Source, spot: Spot) -> Iterator[Spot]:
     # A short string that is joined to another is a prefix.
     prefix = len(spot.value) < 16 and regex(r"""["'`] ?(?:\+|\. ?\$)\s*[\w$]""").match(source.data, spot.end)
-    if (kind := holds(spot.label)) and not prefix:
+    choice = regex(r"""\?\s+["']?[\w.-]+["']?\s*:\s*["'`]\Z""").search(source.before(spot.start, 80))
+    if (kind := holds(spot.label)) and not prefix and not choice:
         # In "Password: " + x + "!", the name is in a string and the supposed value lies between two.
         between = regex(r"\s*[+),;.%\]]").match(spot.value) and source.language not in ("text", "config", "shell")
         if not (between and source.syntax.literal_at(spot.start) is None):
@@ -78,16 +82,23 @@ def argument(source: Source, spot: Spot) -> Iterator[Spot]:
             yield spot._replace(reported=False)
 
 
+def paired(source: Source, spot: Spot) -> Iterator[Spot]:
+    """A name and a value side by side. In a program, an unquoted value is an expression."""
+    if source.language in ("config", "text") or source.data[spot.start - 1] in b"\"'`":
+        yield from quoted(source, spot)
+
+
 def bare(source: Source, spot: Spot) -> Iterator[Spot]:
     """An unquoted value, in a file where that is a literal."""
     before = source.before(spot.start)
     alone = regex(r"[ \t#-]*(?:(?:export|ENV|ARG|set) +)?[\w./:@-]+[ \t]*[:?]?[=:][ \t]*").fullmatch(before)
     if not alone or regex(r";[\w ]+=").search(spot.value):
         # One of several on its line: a connection string, a query string, a command, a flow mapping.
-        cut = regex(r"""["'`<]|[;&]\w[\w ]*(?:=|\Z)|[;,.)}\]]*\Z|[;,)}\]]+["'`]|\\n""").search(spot.value)
+        cut = regex(r"""["'`<]|[;&]\w[\w ]*(?:=|\Z)|,[a-z_]+=|[;,.)}\]]*\Z|[;,)}\]]+["'`]|,?\\n""").search(spot.value)
         assert cut
         spot = spot._replace(end=spot.start + cut.start(), value=spot.value[: cut.start()])
-        if not before.endswith(b"=") and _is_wordy(spot.value):
+        code = regex(r"[(){}]").search(spot.value) and not is_random(spot.value)
+        if not before.endswith(b"=") and (code or _is_wordy(spot.value)):
             return
     elif (
         _is_wordy(spot.value)
@@ -97,8 +108,8 @@ def bare(source: Source, spot: Spot) -> Iterator[Spot]:
         return  # the first word of a sentence
     elif source.path.endswith(filetypes.QUOTED_CONFIG) or (source.language == "text" and spot.value.endswith(b",")):
         return
-    if source.language != "config" and regex(r"[A-Za-z_]+[,;:)|]+").fullmatch(spot.value):
-        return  # a piece of code
+    if source.language != "config" and regex(r"[A-Za-z_]+[,;:)|!?}\]]+").fullmatch(spot.value):
+        return  # a piece of code, or a type
     if not (regex(_EXPRESSION).match(spot.value) and not is_random(spot.value)) and (kind := holds(spot.label)):
         yield from _judge(source, spot, kind)
     elif b"&" in spot.value or b";" in spot.value:
@@ -119,10 +130,9 @@ def embedded(source: Source, spot: Spot) -> Iterator[Spot]:
 
 def password(source: Source, spot: Spot) -> Iterator[Spot]:
     """A value whose place makes it a password."""
-    host = regex(r"@(?:localhost|127\.0\.0\.1|host(?:name)?|(?:[\w.-]+\.)?example\.\w+)(?![\w.-])")
-    throw_away = host.match(source.data, spot.end) and not is_random(spot.value)
+    local = regex(r"@(?:localhost|127\.0\.0\.1|host(?:name)?)(?![\w.-])").match(source.data, spot.end)
     for found in _judge(source, spot._replace(label=b"password"), Holds.PASSWORD):
-        yield found._replace(ceiling="warning") if throw_away and _is_wordy(spot.value) else found
+        yield found._replace(ceiling="warning") if local and _is_wordy(spot.value) else found
 
 
 def authorization(source: Source, spot: Spot) -> Iterator[Spot]:
@@ -159,8 +169,8 @@ def _rate(source: Source, spot: Spot, kind: Holds) -> Severity | None:
         return _rate_random(source, spot, kind)
     ceiling = None if filetypes.is_translation(source.path) else _rate_chosen(source, spot, kind)
     # A weak password in a comment documents an interface.
-    weak = ceiling == "error" and regex(r"[a-z_-]*\d{0,4}[a-z_-]*").fullmatch(value)
-    return "warning" if weak and source.syntax.in_comment(spot.start) else ceiling
+    weak = ceiling == "error" and regex(r"[\w%-]+").fullmatch(value)
+    return "warning" if weak and source.syntax.in_prose(spot.start) else ceiling
 
 
 @lru_cache(maxsize=1024)
@@ -179,7 +189,7 @@ def _rate_random(source: Source, spot: Spot, kind: Holds) -> Severity | None:
     if _is_wordy(value) and (len(value) < 8 or regex(r"[_./-]" if len(value) < 16 else r"[_.-].*[_.-]").search(value)):
         return _rate_chosen(source, spot, kind)  # abbreviations look random too
     if kind is Holds.MAYBE:
-        if len(value) < 16 or not regex(r"[\w+/=-]+").fullmatch(value) or value.count(b"-") > 2:
+        if len(value) < 16 or not regex(r"[\w+/=-]+").fullmatch(value) or regex(_WORD_THEN_ID).match(value):
             return None
         # Data is full of ids under the bare name "key".
         if len(words(spot.label)) == 1 and spot.label.lower() == b"key":
@@ -207,10 +217,12 @@ def _rate_chosen(source: Source, spot: Spot, kind: Holds) -> Severity | None:
     if kind is Holds.MAYBE or not parts:
         return None
     if b" " in value:
-        phrase = kind is not Holds.TOKEN and regex(r"[a-z]+(?: [a-z0-9]+){3,}").fullmatch(value)
-        return source.lenience if phrase and _PROSE.isdisjoint(parts) else None
-    if not value.isascii() and not regex(r"\d").search(value):
-        return None
+        phrase = kind is not Holds.TOKEN and regex(r"[a-z0-9]+(?: [a-z0-9]+){3,}").fullmatch(value)
+        spiced = kind is Holds.PASSWORD and regex(r"[A-Za-z](?:\d\d|[\d#@$!][a-z])").search(value) and value.isascii()
+        is_sentence = not _PROSE.isdisjoint(set(parts) - ({"my", "secret"} if spiced else set())) or len(parts) > 8
+        return source.lenience if (phrase or spiced) and not is_sentence else None
+    if (not value.isascii() or _KEYWORDS.issuperset(parts)) and not regex(r"\d").search(value):
+        return "warning" if kind is Holds.PASSWORD and value == b"secret" and not source.illustrative else None
     if not _is_wordy(value):
         name_like = regex(_NAME).fullmatch(value)
         if kind is Holds.TOKEN:
@@ -218,20 +230,20 @@ def _rate_chosen(source: Source, spot: Spot, kind: Holds) -> Severity | None:
             return source.lenience if enough else None
         if not name_like or _KEYWORDS.isdisjoint(parts):
             return source.lenience if len(value) >= 6 else "warning"
-    if kind is Holds.PASSWORD and value == b"secret" and not source.illustrative:
-        return "warning"
-    if kind is Holds.TOKEN or _KEYWORDS.issuperset(parts) or set(parts) <= set(words(spot.label)) - {"admin", "root"}:
+    if kind is Holds.TOKEN or set(parts) <= set(words(spot.label)) - {"admin", "root"}:
         return None
     if regex(r"(?i)(?:my)?[_-]?(?:super|top|very)[_-]?(?:secret|secure|strong)").match(value):
         return source.lenience
+    # Several words are as likely an identifier, and `pass` is as likely the opposite of `fail`.
+    identifier = (
+        regex(r"[a-z_-]+|[a-z]+(?:[A-Z][a-z]+)+").fullmatch(value) and len(parts) > 1
+    ) or spot.label == b"pass"
     # A label, a constant's name, a dotted key.
     if value.istitle() or value.isupper() or regex(r"[./:]").search(value):
         return None
     if regex(r"(?i)pass|pwd|secret|key|token").search(value):
         return "warning" if regex(r"(?i)(?:my|dev|test|insecure)").match(value) else None
-    return (
-        source.lenience if len(value) >= 7 and _STOCK_WORDS.isdisjoint(parts) and value.count(b"_") < 2 else "warning"
-    )
+    return source.lenience if len(value) >= 7 and _STOCK_WORDS.isdisjoint(parts) and not identifier else "warning"
 
 
 def _is_wordy(value: bytes) -> bool:

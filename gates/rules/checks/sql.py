@@ -1,7 +1,7 @@
 """SQL into which a variable is written."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gates.model import Severity
 from gates.rules.checks import strings
@@ -31,8 +31,10 @@ _MESSAGE = (
 _BINDS = r"(?:Interpolated\w*|FromSql|ExecuteSql(?:Async)?|SqlQuery(?:<\w+>)?)\(\s*\$\Z|FormattableString \w+ =\s*\$\Z"
 _TAG = r"[\w>)](?<!return)\Z"
 _SAFE = (
-    r"""(?s)(?:[\w$]+(?:\.|::|->))*[A-Z][A-Z0-9_]+(?:\.\w+(?:\(\))?)?\Z|\d+\Z|(?P<q>["'])[^"']*(?P=q)\Z|nameof\("""
-    r"""|.*(?i:quot|escap|saniti|placeholder|\bqn\(|marks|bind|identifier|ident\(|\bwrap|literal)"""
+    r"""(?s)(?!.*\b(?:_?GET|_?POST|COOKIES|META|FILES|_REQUEST|_COOKIE)\b)"""
+    r"""(?:[\w$]+(?:\.|::|->))*_?[A-Z][A-Z0-9_]+(?:\.\w+(?:\(\))?|\[[^\]]*\]|\.get\(.*\))?\Z"""
+    r"""|\d+\Z|(?P<q>["'])[^"']*(?P=q)\Z|nameof\("""
+    r"""|.*(?i:quoted|escap|saniti|placeholder|(?:\b|_|q)marks|\bbinds?\b|(?:quote|qn|ident|wrap|literal)\w*\()"""
     r"""|.*(?:\.class\b|[sS]impleName)"""
     r"""|.*["'] ?,? ?(?:\?|%s|\$)[, ]*["']"""
     r"""|(?:int|float|len|Number|parseInt|intval|strconv\.Itoa|Integer\.\w+)\(|\(int\)"""
@@ -42,12 +44,17 @@ _SAFE = (
 _VALUE_PLACE = (
     r"""(?i)(?:[=<>]|\b(?:i?like|between|limit|offset)\s|\b(?:in|values)\s*\((?:[^()]*,)?)\s*(?:\\?["'])?%?\Z"""
 )
+_EXECUTES = r"(?i)(?:exec|query|raw)\w*\(\s*(?:[\w.]+\(\s*)?[f$]?\Z"
 _IN_PARAMETERS = r"\b(?:def|function|func|fun|fn|public|private|protected)\b[^\n(]*(?:\([^()]*\) \w+)?\([^()]*\Z"
 _FROM_REQUEST = r"(?i)\breq(?:uest)?\b|params\b|\$_(?:GET|POST|REQUEST|COOKIE)|input|\bargv|\bform\b"
 # What programs that generate SQL call its parts.
 _SQL_PART = (
-    r"(?i)sql|clause|where|cond|quer|select|columns|cols|fields|schema|prefix|suffix|alias|expr|join|params|values"
+    r"(?i)sql|clause|where|cond|quer|select|columns|cols|fields|schema|prefix|suffix|alias|expr|fragment|params|values"
+    r"|\bjoins?\b(?!\()"
 )
+# Before and after a variable: it is checked against a list, or runs through one that is written out.
+_LISTED_BEFORE = r"(?i)(?:\.(?:includes?\??|contains(?:Key)?|has)\(|in_array\(|Contains\(\w+, )&?\Z"
+_LISTED_AFTER = r"""\s+(?:not in\b|(?:in|of)\s+(?:[(\[{]\s*["']|[\w.]*[A-Z_]{3}|(?i:allowed|valid)))"""
 
 
 def statement(source: Source, spot: Spot) -> Iterator[Spot]:
@@ -143,22 +150,40 @@ def _risk(source: Source, literal: Literal, hole: bytes, lead: bytes, defines: b
     in_quotes = regex(r"'[%\w]*\Z").search(lead) and lead.count(b"'") % 2
     if in_quotes or regex(_FROM_REQUEST).search(hole):
         return "error"
-    if regex(_SQL_PART).search(hole):
-        return "warning"
-    if regex(_VALUE_PLACE).search(lead):
+    if regex(_VALUE_PLACE).search(lead) and not regex(_SQL_PART).search(hole):
         return "error"
-    # A name cannot be bound, and most come from the program itself. One that a caller hands in may not.
+    # A name or a clause cannot be bound, and mostly comes from the program itself. A bare variable may not.
+    if not regex(r"\$?\w+").fullmatch(hole):
+        return "error" if regex(r"(?i)order by\s*\Z").search(lead) and not regex(_SQL_PART).search(hole) else "warning"
+    if defines or regex(_SQL_PART).search(hole):
+        executed = regex(_EXECUTES).search(_preceding(source, literal.start, 80))
+        return "error" if executed and _is_parameter(source, literal, hole) else "warning"
+    return "error"
+
+
+def _is_parameter(source: Source, literal: Literal, hole: bytes) -> bool:
     uses = _uses(source, hole, max(0, literal.start - 600), literal.start)
-    handed_in = any(regex(_IN_PARAMETERS).search(_preceding(source, use.start(), 300)) for use in uses)
-    return "error" if not defines and (handed_in or regex(r"(?i)order by\s*\Z").search(lead)) else "warning"
+    return any(regex(_IN_PARAMETERS).search(_preceding(source, use.start(), 300)) for use in uses)
 
 
 def _is_fixed_variable(source: Source, literal: Literal, hole: bytes) -> bool:
-    """The variable is only ever given literals, or what is already quoted."""
-    uses = _uses(source, hole, max(0, literal.start - _NEARBY), literal.start)
-    given = (regex(r"(?:\s*:\s*\w+)?\s*[:+.]?=(?!=)\s*(.*?)[; ]*\Z").match(source.after(use.end())) for use in uses)
-    values = [assignment[1] for assignment in given if assignment]
-    return bool(values) and all(regex(_SAFE).match(value) and b"${" not in value for value in values)
+    """The variable is checked against a list, or is only ever given literals or what is already quoted."""
+    near = max(0, literal.start - _NEARBY)
+    uses = list(_uses(source, hole, near, literal.start))
+    for use in uses:
+        if regex(_LISTED_AFTER).match(source.after(use.end())) or regex(_LISTED_BEFORE).search(
+            source.before(use.start(), 20)
+        ):
+            return True
+    # Constants stand at the top of a file.
+    values = _assigned(source, uses) or _assigned(source, _uses(source, hole, 0, min(near, _NEARBY)))
+    fixed = bool(values) and all(regex(_SAFE).match(value) and b"${" not in value for value in values)
+    return fixed and not _is_parameter(source, literal, hole)
+
+
+def _assigned(source: Source, uses: Iterable[re.Match[bytes]]) -> list[bytes]:
+    assignment = regex(r"(?:\s*:\s*\w+)?\s*[:+.]?=(?!=)\s*(.*?)[; ]*\Z")
+    return [found[1] for use in uses if (found := assignment.match(source.after(use.end())))]
 
 
 def _uses(source: Source, variable: bytes, start: int, end: int) -> Iterator[re.Match[bytes]]:

@@ -77,7 +77,9 @@ def _concatenation(source: Source, built: Built) -> Built:
     text, holes, end = built
     limit = end + _LONGEST
     plus = r"\." if source.language == "php" else r"\+(?![+=])|<<" if source.language == "ruby" else r"\+(?![+=])"
-    joint = regex(rf"(?:\.to_(?:string|owned)\(\))?[\s\\]*+(?:(?:{plus})[\s\\]*+|(\))\s*+\.[aA]ppend\(\s*+)?")
+    joint = regex(
+        rf"(?:\.to_(?:string|owned)\(\))?[\s\\]*+(?:(?:{plus})[\s\\]*+|(\))\s*+\.[aA]ppend\(\s*+|\.concat\()?"
+    )
     while end < limit and (link := joint.match(source.data, end, end + 200)):
         at, joined = link.end(), link[0].strip(b" \t\n\\")
         opening = regex(_STRING_START).match(source.data, at)

@@ -67,6 +67,11 @@ def private_key(source: Source, spot: Spot) -> Iterator[Spot]:
         yield spot._replace(end=next_mark.end() if next_mark and closed else spot.end + last_row.end(), value=key)
 
 
+def json_web_key(source: Source, spot: Spot) -> Iterator[Spot]:
+    if b'"kty"' in source.data[max(0, spot.start - 2000) : spot.end + 4000] and is_random(spot.value):
+        yield spot
+
+
 def encoded(source: Source, spot: Spot) -> Iterator[Spot]:
     """Scans what a run of base64 decodes to. Each secret is placed at the characters that encode it."""
     start = spot.end - _ENCODED_TRIGGER
