@@ -1,4 +1,4 @@
-"""The built-in rules, read from the TOML files in `data/`. docs/scanning.md describes their keys."""
+"""The built-in rules, read from the TOML files in `data/`. docs/writing-rules.md describes their keys."""
 
 import os
 import re

@@ -16,6 +16,8 @@ def weak_hash(source: Source, spot: Spot) -> Iterator[Spot]:
     before = source.before(spot.start)
     # A method or a function of the program's own may have any name; what it calls is found where it is defined.
     own = regex(r"(?i)(?:md5|sha1)\w*\(").fullmatch(spot.value) and before.endswith((b".", b"->", b"::", b"$"))
+    if own and regex(r"\.(?:hex)?digest\(").search(source.after(spot.end)):
+        own = False  # hashlib under another name
     if own or (source.language == "python" and spot.value.startswith((b"MD5(", b"SHA1("))):
         return
     for found in construct(source, spot):

@@ -19,7 +19,7 @@ _MOVES_MONEY = (
     r"|(?!get_|is_).*(?:결제|이체|출금|입금|송금|환불)(?:_?(?:하기|하다|처리|실행|요청))?"
 )
 _ABOUT_MONEY = r"(?i)amount|balance|account|money|fund|price|currency|wallet|ledger|bank|pay|금액|잔액|계좌"
-_ABOUT_DATA = r"(?i)file|stream|byte|buffer|socket|channel|path|owner|node|thread|host"
+_ABOUT_DATA = r"(?i)file|stream|byte|buffer|socket|channel|path|owner|node|thread|host|\bio\.|reader|writer"
 # Between the parameters and the body: a return type, a throws clause, an arrow.
 _SIGNATURE_END = (
     r"(?:[ \t]*+(?:[\w:<>\[\],.?*&|'\\ -]|\([\w ,.*\[\]]*+\))*+)(?:\s*+throws [\w., ]++)?\s*+(?:=>\s*+\{|\{|=>?)"

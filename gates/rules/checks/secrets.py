@@ -15,7 +15,7 @@ _LONGEST = 4096
 
 _REFERENCE = (
     r"\$\{[\w.{ ].*\}|\{\{.*\}\}|\{%|#\{[@\w].*\}|<%.*%>|<\?(?:php|= )|\$\([\w.-]+[ )]|%\(\w+\)s|%[sdv](?:\W|\Z)"
-    r"|\{[a-zA-Z_][a-z_.A-Z\[\]()]*\}|\{\d?\}|\A(?:\{[a-z_.]+[!:]|[$#]\{|\$\(|\{\{|\{\$|%[-+]?\w\Z|[@:?&*!][a-z_A-Z./]+\d?\Z)"
+    r"|\{(?!noop)[a-zA-Z_][a-z_.A-Z\[\]()]*\}|\{\d?\}|\A(?:\{[a-z_.]+[!:]|[$#]\{|\$\(|\{\{|\{\$|%[-+]?\w\Z|[@:?&*!][a-z_A-Z./]+\d?\Z)"
     r"|\A\\?\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*\d?|\d)(?:\Z|[/.:;,)-])"
     r"|\A(?:[a-z]+\([\w, .%]*\)|<.*>|\[[\w -]*\]|%\w+%|@[\w.]+@|__\w+__|%env\(.*|\(\(.*\)\)|\{\w*\})\Z"
 )
@@ -110,7 +110,8 @@ def bare(source: Source, spot: Spot) -> Iterator[Spot]:
         return
     if source.language != "config" and regex(r"[A-Za-z_]+[,;:)|!?}\]]+").fullmatch(spot.value):
         return  # a piece of code, or a type
-    if not (regex(_EXPRESSION).match(spot.value) and not is_random(spot.value)) and (kind := holds(spot.label)):
+    literal = is_random(spot.value) or (source.language in ("config", "shell") and regex(r"\d").search(spot.value))
+    if (literal or not regex(_EXPRESSION).match(spot.value)) and (kind := holds(spot.label)):
         yield from _judge(source, spot, kind)
     elif b"&" in spot.value or b";" in spot.value:
         # The value of a harmless name may run on into a telling one: ?key=1&password=…
@@ -165,7 +166,8 @@ def _rate(source: Source, spot: Spot, kind: Holds) -> Severity | None:
     if not 4 <= len(value) <= _LONGEST or filetypes.is_lock_file(source.path) or not _could_be_secret(value):
         return None
     unbroken = len(value) >= _REAL_LOOKING and value.isalnum() and not is_words(value) and not value.isalpha()
-    if (unbroken or is_random(value)) and b" " not in value and not is_typed_out(value):
+    spaced = b" " in value and len(value) < 20 * value.count(b" ")
+    if (unbroken or is_random(value)) and not spaced and not is_typed_out(value):
         return _rate_random(source, spot, kind)
     ceiling = None if filetypes.is_translation(source.path) else _rate_chosen(source, spot, kind)
     # A weak password in a comment documents an interface.
@@ -220,7 +222,8 @@ def _rate_chosen(source: Source, spot: Spot, kind: Holds) -> Severity | None:
         phrase = kind is not Holds.TOKEN and regex(r"[a-z0-9]+(?: [a-z0-9]+){3,}").fullmatch(value)
         spiced = kind is Holds.PASSWORD and regex(r"[A-Za-z](?:\d\d|[\d#@$!][a-z])").search(value) and value.isascii()
         is_sentence = not _PROSE.isdisjoint(set(parts) - ({"my", "secret"} if spiced else set())) or len(parts) > 8
-        return source.lenience if (phrase or spiced) and not is_sentence else None
+        in_fours = regex(r"(?:[a-z0-9]{4} ){3}[a-z0-9]{4}").fullmatch(value) and is_random(value)  # an app password
+        return source.lenience if in_fours or ((phrase or spiced) and not is_sentence) else None
     if (not value.isascii() or _KEYWORDS.issuperset(parts)) and not regex(r"\d").search(value):
         return "warning" if kind is Holds.PASSWORD and value == b"secret" and not source.illustrative else None
     if not _is_wordy(value):
