@@ -5,12 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from gates.changes.case import Case
-from gates.git.objects import overlaid_paths
 from gates.model import Blobs, Branch, Change, Commit, FileChange, Tree
-from gates.policy import Policy
 
 if TYPE_CHECKING:
+    from gates.changes.case import Case
     from gates.git.status import Entry
 
 _ON_DISK, _GIVEN = "disk:", "given:"
@@ -75,10 +73,12 @@ class _OverlaidTree:
         return None if blob is None else self._blobs.read(blob)
 
     def paths(self) -> Sequence[str]:
+        from gates.git.objects import overlaid_paths  # late, since judging an edit alone needs no git
+
         return overlaid_paths(self._tree.paths() if self._tree else (), self._changed)
 
 
-def overlaid(pending: Case, files: Sequence[FileChange], blobs: Overlay, *, only: bool = False) -> Case:
+def overlaid(pending: "Case", files: Sequence[FileChange], blobs: Overlay, *, only: bool = False) -> "Case":
     """The pending commit as if `files` were staged in this order. With `only`, it holds nothing else."""
     change = pending.change
     [commit] = change.commits
@@ -94,13 +94,13 @@ def overlaid(pending: Case, files: Sequence[FileChange], blobs: Overlay, *, only
     return pending._replace(change=change._replace(commits=(commit,), blobs=blobs, tip=tip, branch=cache(branch)))
 
 
-def edits(root: str, versions: Mapping[str, tuple[bytes | None, bytes | None]], agent: str, policy: Policy) -> Case:
+def edits(root: str, versions: Mapping[str, tuple[bytes | None, bytes | None]], agent: str) -> Change:
     """An agent's edits by themselves, from each path's content before and after."""
     blobs = Overlay(root)
     files = [blobs.change(path, old, new) for path, (old, new) in versions.items()]
     commit = Commit(None, (), "", "", 0, "", tuple(files), agent)
     branch, tip = Branch(None, (commit,), commit.files, None), _OverlaidTree(None, files, blobs)
-    return Case(Change("commit", "the edit", (commit,), blobs, tip, lambda: branch, lambda _: {}), policy)
+    return Change("commit", "the edit", (commit,), blobs, tip, lambda: branch, lambda _: {})
 
 
 def _followed_by(earlier: Iterable[FileChange], later: Iterable[FileChange]) -> tuple[FileChange, ...]:

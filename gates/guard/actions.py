@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from gates.guard import tools
 from gates.guard.model import Access
@@ -12,9 +12,10 @@ if TYPE_CHECKING:
     from gates.guard.script import Step
 
 
-class Actions(NamedTuple):
-    steps: "list[Step]"
-    accesses: list[Access]
+class Actions:
+    def __init__(self, steps: "list[Step]", accesses: list[Access]) -> None:
+        self.steps = steps
+        self.accesses = accesses
 
 
 def actions_of(session: Session) -> Actions:

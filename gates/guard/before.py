@@ -25,7 +25,8 @@ def decide(session: Session) -> Answer:
     answer = Answer()
     if not denials and any(access.kind == "write" for access in actions.accesses):
         answer = _judge_writes(session, actions, denials, denials if enforced else reported)
-    if not denials and any(step.git or step.command.program in ("gh", "glab") for step in actions.steps):
+    names = {step.git.name if step.git else step.command.program for step in actions.steps}
+    if not denials and not names.isdisjoint(("commit", "push", "gh", "glab")):
         from gates.guard import publishing
 
         with session.despite_failure("the commit or push is left to git's hooks and CI"):

@@ -58,8 +58,8 @@ def introduced(session: Session, workspace: Workspace, versions: Versions) -> li
     from gates.changes import worktree
     from gates.checks import scan
 
-    change, policy, _ = worktree.edits(workspace.top, versions, session.call.client, workspace.policy)
-    return [result for result in scan.check(change, policy, ()) if isinstance(result, Finding)]
+    change = worktree.edits(workspace.top, versions, session.call.client)
+    return [result for result in scan.check(change, workspace.policy, ()) if isinstance(result, Finding)]
 
 
 def leaks(session: Session, edits: Edits) -> list[Denial]:

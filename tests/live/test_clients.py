@@ -47,6 +47,7 @@ def test_denial_pass_and_feedback(repo, client):
     assert (repo.path / "src/pay.py").read_text() == WEAK_HASH
     assert "[CRY-001]" in after_edit
     assert "Tick each in the plan" in after_edit
+    assert "compliance_check" in after_edit  # `gates mcp` has started, and its tools are on offer
     assert len(after_stop) == (client.name != "opencode")  # held back once for the finding, and no more
     assert f"ok       {client.name}:" in repo.gates("doctor").stdout
 
@@ -67,3 +68,12 @@ def test_a_clone_without_the_tool_still_works(repo, client):
     shutil.rmtree(repo.path / ".git/gates/bin")
     client.run(repo, [client.shell("touch passed.txt")])
     assert (repo.path / "passed.txt").exists()
+
+
+def test_a_call_in_another_folder_is_held_to_the_repository(repo, client):
+    set_up(repo, client, POLICY, {})
+    tool, arguments = client.shell("touch outside.txt")
+    folder = {"dir_path" if client.name == "gemini" else "workdir": str(repo.sandbox.home)}
+    _, after = client.run(repo, [(tool, arguments | folder)])
+    assert not (repo.sandbox.home / "outside.txt").exists()
+    assert "[write-outside]" in after or client.name == "gemini"  # which refuses such a folder itself

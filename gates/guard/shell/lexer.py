@@ -18,19 +18,21 @@ class Text(NamedTuple):
     quoted: bool
 
 
-class Variable(NamedTuple):
+class Variable:
     """`${name<operator>operand}`. The name is empty for arithmetic and whatever else has no value that we follow."""
 
-    name: str
-    quoted: bool
-    operator: str = ""
-    operand: "Word" = ()
+    def __init__(self, name: str, quoted: bool, operator: str = "", operand: "Word" = ()) -> None:
+        self.name = name
+        self.quoted = quoted
+        self.operator = operator
+        self.operand = operand
 
 
-class Substitution(NamedTuple):
-    sign: str  # "$" for a command's output; "<" or ">" for a process that stands in for a file
-    script: "Script"
-    quoted: bool
+class Substitution:
+    def __init__(self, sign: str, script: "Script", quoted: bool) -> None:
+        self.sign = sign  # "$" for a command's output; "<" or ">" for a process that stands in for a file
+        self.script = script
+        self.quoted = quoted
 
 
 Part = Text | Variable | Substitution
