@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from gates.guard import tools
-from gates.guard.model import Access
+from gates.guard.model import Access, as_bytes
 from gates.guard.session import Session
 
 if TYPE_CHECKING:
@@ -22,11 +22,16 @@ def actions_of(session: Session) -> Actions:
     """Raises CannotCheck for a script past the limits."""
     text = tools.script(session.call)
     if text is None:
-        return Actions([], list(tools.accesses(session.call)))
+        return Actions([], list(map(_possible, tools.accesses(session.call))))
     from gates.guard.script import steps_of
 
     steps = steps_of(session, text)
-    return Actions(steps, [access for step in steps for access in step.accesses])
+    return Actions(steps, [_possible(access) for step in steps for access in step.accesses])
+
+
+def _possible(access: Access) -> Access:
+    """JSON and `printf` can spell what no file name can hold."""
+    return access._replace(path=os.fsdecode(as_bytes(access.path)).replace("\0", ""))
 
 
 def paths_of(access: Access) -> Iterator[str]:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from gates.guard import tools
 from gates.guard.actions import paths_of
-from gates.guard.model import Access, Denial
-from gates.guard.paths import as_bytes, new_content
+from gates.guard.model import Access, Denial, as_bytes
+from gates.guard.paths import new_content
 from gates.guard.session import Session
 from gates.guard.wording import as_denial
 from gates.guard.workspace import Workspace
@@ -68,7 +68,7 @@ def leaks(session: Session, edits: Edits) -> list[Denial]:
 
 
 def masked_arguments(session: Session, all_edits: Iterable[Edits]) -> Mapping[str, Any] | None:
-    """The call's arguments with the sensitive values on its new lines masked, if that leaves no leak."""
+    """The call's arguments with its new sensitive values masked, if that leaves no leak."""
     from gates.rules.scanner import Scanner
 
     stretches: list[tuple[str, str]] = []
@@ -76,7 +76,8 @@ def masked_arguments(session: Session, all_edits: Iterable[Edits]) -> Mapping[st
         for path, versions in edits.versions.items():
             old, new = ((content or b"").decode(errors="surrogateescape") for content in versions)
             masked = Scanner(edits.workspace.policy.scan_rules).mask(new, path=path)
-            stretches += _differences(set(old.split("\n")), new.split("\n"), masked.split("\n"))
+            # A value that was in the file already must not be lost.
+            stretches += [stretch for stretch in _differences(new, masked) if stretch[0] not in old]
 
     def mask(text: str) -> str:
         for clear, hidden in stretches:
@@ -90,11 +91,11 @@ def masked_arguments(session: Session, all_edits: Iterable[Edits]) -> Mapping[st
     return None if any(leaks(session, edits) for edits in retried) else arguments
 
 
-def _differences(old: set[str], lines: list[str], masked: list[str]) -> Iterator[tuple[str, str]]:
-    for line, hidden in zip(lines, masked, strict=True):
-        if line != hidden and line not in old:
-            # A little of what comes before is kept, so that a short password is not replaced wherever it is a word.
-            start = max(_shared_start(line, hidden) - 2, 0)
+def _differences(text: str, masked: str) -> Iterator[tuple[str, str]]:
+    for line, hidden in zip(text.split("\n"), masked.split("\n"), strict=True):
+        if line != hidden:
+            # The character before is kept, so that a short password is not replaced wherever it is a word.
+            start = max(_shared_start(line, hidden) - 1, 0)
             tail = _shared_start(line[::-1], hidden[::-1])
             yield line[start : len(line) - tail], hidden[start : len(hidden) - tail]
 

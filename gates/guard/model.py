@@ -46,3 +46,10 @@ class Answer(NamedTuple):
     notice: str = ""  # for the user
     arguments: Mapping[str, Any] | None = None  # to use in place of the call's
     output: object = None  # to show in place of the tool's
+
+
+def as_bytes(text: str) -> bytes:
+    try:
+        return text.encode(errors="surrogateescape")
+    except UnicodeEncodeError:  # half a surrogate pair, which JSON allows
+        return text.encode(errors="replace")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from gates.guard.actions import paths_of
-from gates.guard.model import Access, Denial
+from gates.guard.model import Access, Denial, as_bytes
 from gates.guard.places import Place, is_device, is_within
 from gates.guard.session import Session
 from gates.guard.shell.model import UNSET, shown
@@ -35,7 +35,7 @@ def denials(session: Session, access: Access) -> Iterator[Denial]:
 
 def _resolved(access: Access, path: str) -> list[str]:
     """A link is deleted itself, but read and written through: then its name and its target both count."""
-    folder, name = os.path.split(path.replace("\0", ""))
+    folder, name = os.path.split(path)
     if access.kind == "clear" and access.is_pattern and "*" in name and not name.strip("*?.[!^]"):
         return [os.path.realpath(folder)]  # all that a folder holds is as good as the folder
     itself = os.path.normpath(os.path.join(os.path.realpath(folder), name))
@@ -159,10 +159,3 @@ def new_content(workspace: Workspace, access: Access, old: bytes | None) -> byte
         return old if access.source else None
     new = access.content((old or b"").decode(errors="surrogateescape"))
     return None if new is None else as_bytes(new)
-
-
-def as_bytes(text: str) -> bytes:
-    try:
-        return text.encode(errors="surrogateescape")
-    except UnicodeEncodeError:  # half a surrogate pair, which JSON allows
-        return text.encode(errors="replace")

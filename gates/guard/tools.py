@@ -38,7 +38,7 @@ def script(call: Call) -> str | None:
         import shlex
 
         return shlex.join(map(str, words))
-    command = text(call.arguments, "command", "cmd")
+    command = text(call.arguments, "command", "cmd").removeprefix("\ufeff").replace("\0", "")
     return command.replace("\\", "/").replace("`\n", " ").replace("$env:", "$") if tool == "powershell" else command
 
 

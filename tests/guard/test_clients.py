@@ -160,6 +160,8 @@ def test_a_payload_past_the_limit_is_refused(agent):
 def test_odd_payloads(agent):
     call = payload("claude", agent.repo.path, "before", "shell", HARMFUL + " \ud83d")
     assert "deny" in agent.repo.gates("guard", "claude", input="\ufeff" + json.dumps(call) + "\r\n").stdout
+    assert agent.shell("\ufeffls\r\ngit reset \\\r\n  --hard\r\n").rules == ["git-destructive"]
+    assert "[SEC-" in agent.write("결제\0\ud83d.txt", leak()).denial
     assert agent.tool("Write", file_path=7, content=None) == {}
     assert agent.tool("WebSearch", query=HARMFUL) == {}
     assert agent.send("Notification") == {}

@@ -114,6 +114,8 @@ def test_masking_changes_only_the_new_value(planned):
     updated = reply.specific["updatedInput"]
     assert updated["old_string"] == leak(1)
     assert updated["new_string"] == leak(1) + 'client = connect("ghp_••••••••")\n'
+    renamed = leak(1).replace("client", "other")
+    assert planned.write("a.py", renamed + leak(2)).specific["updatedInput"]["content"].startswith(renamed)
     assert planned.shell(f"echo '{leak(3)}' > b.txt").denial
 
 

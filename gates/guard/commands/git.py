@@ -40,6 +40,7 @@ _SKIP_VARIABLES = {
     **dict.fromkeys(("HUSKY_SKIP_HOOKS", "OVERCOMMIT_DISABLE", "SKIP_SIMPLE_GIT_HOOKS"), ("1", "true")),
 }
 _STASH_FIRST = "keep the work with `git stash push -u`, or ask the user to run this"
+_STASH_PATHS = "`git stash push -- PATH` undoes the changes and keeps a copy; or edit the files back"
 _ASK = "leave it in place, or ask the user to run this"
 FIX_THE_CAUSE = "run `gates check --staged`, fix what it or the hook reports, and use plain git; CI checks again anyway"
 
@@ -143,7 +144,7 @@ def _uncommitted(git: GitCall, status: Status) -> tuple[str, str] | None:
     if name in ("checkout", "switch") and (forced or options.has("--di|scard-changes")):
         return f"a forced `git {name}` discards uncommitted work", _STASH_FIRST
     if name in ("checkout", "restore") and _overwrites(git, status):
-        return f"`git {name}` would overwrite uncommitted work in these paths", _STASH_FIRST
+        return f"`git {name}` would overwrite uncommitted work in these paths", _STASH_PATHS
     if name == "rm" and forced and not options.has("--cached") and _at_risk(git, options.operands, status):
         return "`git rm --force` deletes files that have uncommitted work", _STASH_FIRST
     if (name == "checkout-index" and forced) or (name == "read-tree" and options.has("--reset") and options.has("-u")):
