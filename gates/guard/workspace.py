@@ -71,10 +71,13 @@ class Workspace:
         return None
 
     def _head_state(self) -> tuple[str | bytes | int, ...] | None:
-        """Something that changes whenever HEAD does. None where the refs are not kept in plain files."""
-        common = git_folder_of(self.top)
-        head = self.on_disk(os.path.join(own_git_folder(self.top), "HEAD"))
-        if not head or os.path.exists(os.path.join(common, "reftable")):
+        """Something that changes whenever HEAD does. None where that cannot be told from outside git."""
+        own, common = own_git_folder(self.top), git_folder_of(self.top)
+        tables = [self.on_disk(os.path.join(folder, "reftable", "tables.list")) or b"" for folder in (own, common)]
+        if any(tables):  # each update of a reftable adds a table with a new name
+            return self.top, *tables
+        head = self.on_disk(os.path.join(own, "HEAD"))
+        if not head:
             return None
         ref = os.path.join(common, os.fsdecode(head.removeprefix(b"ref:").strip()))
         if not head.startswith(b"ref:"):
