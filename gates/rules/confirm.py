@@ -1,5 +1,6 @@
 """The second stage: RE2 and a rule's own check confirm, around each trigger."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
@@ -20,9 +21,8 @@ def confirmed(source: Source, fired: dict[int, list[int]]) -> Iterator[Spot]:
         form = forms[index]
         if form.languages and source.language not in form.languages:
             continue
-        for spot in (
-            _matches(source, form, ends) if form.pattern else (Spot(form.rule, end, end, b"") for end in sorted(ends))
-        ):
+        ends.sort()
+        for spot in _matches(source, form, ends) if form.pattern else (Spot(form.rule, end, end, b"") for end in ends):
             yield from _check(form.check)(source, spot)
 
 
@@ -37,24 +37,26 @@ def linear(pattern: str) -> Any:
 
 
 def _matches(source: Source, form: Form, ends: list[int]) -> Iterator[Spot]:
+    """Searches a window around the triggers. Windows overlap by a bounded amount, so the time stays linear."""
     pattern = linear(form.pattern)
-    done = resume = 0  # where the last window and the last match ended
-    for end in sorted(ends):
-        if end <= done:
-            continue
-        stop = source.line_end(end - 1, 2 * _LONGEST_MATCH)
-        # Where the window cuts a line, a match in its second half could be cut too: the next window takes those.
-        trusted = stop if stop < end - 1 + 2 * _LONGEST_MATCH else stop - _LONGEST_MATCH
-        start = end
+    groups = range(1, pattern.groups + 1)
+    index = resume = 0
+    while index < len(ends):
+        start = end = ends[index]
         for _ in range(form.lines):
             start = source.line_start(max(0, start - 1), _LONGEST_LEAD)
-        start, done = max(resume, start), trusted
-        while start < trusted and (found := pattern.search(source.data, start, stop)) and found.start() < trusted:
-            spans = [span for span in map(found.span, range(1, pattern.groups + 1)) if span[0] >= 0] or [found.span()]
+        start, stop = max(resume, start), source.line_end(end - 1, 2 * _LONGEST_MATCH)
+        # The window may cut a long line, and with it a match, so it serves only the triggers in its first half.
+        index = bisect_right(ends, min(stop, end + _LONGEST_MATCH), index + 1)
+        last_trigger = ends[index - 1]
+        while start < last_trigger and (found := pattern.search(source.data, start, stop)):
+            if (begin := found.start()) >= last_trigger:
+                break
+            spans = [span for span in map(found.span, groups) if span[0] >= 0] or [found.span()]
             first, last = spans[-1]
             label = source.data[slice(*spans[0])] if len(spans) > 1 else b""
             yield Spot(form.rule, first, last, source.data[first:last], form.at_most, label=label)
-            resume = start = max(last, found.start() + 1)
+            resume = start = max(last, begin + 1)
 
 
 @cache

@@ -107,7 +107,8 @@ class Syntax:
         """The offset just past the bracket that closes the one at `opening`; at most `reach` further on."""
         opener = self._data[opening]
         depth = 0
-        for bracket in regex(f"[\\{opener:c}\\{_CLOSERS[opener]:c}]").finditer(self._data, opening, opening + reach):
+        last_closer = self._data.rfind(_CLOSERS[opener], opening, opening + reach)
+        for bracket in regex(f"[\\{opener:c}\\{_CLOSERS[opener]:c}]").finditer(self._data, opening, last_closer + 1):
             literal = self.literal_at(bracket.start())
             # The opening bracket may itself stand in a string's `${…}`.
             if literal is None or literal.start < opening:

@@ -190,3 +190,11 @@ def test_threads_can_share_a_scanner():
     scanner, text = Scanner(), f'f("{TOKEN}")\n'.encode() * 300
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(lambda _: len(scanner.scan(text, "a.py")), range(12))) == {300}
+
+
+@pytest.mark.parametrize("top", ["", "Members, as of March\n\n", "sep=,\n"])
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_tables_heading_labels_its_column(top, separator):
+    rows = [["name", "serial", "rrn"], *[["Kim", "2203153482913", "2203153482913.0"]] * 3]
+    hits = scan(top + "\n".join(map(separator.join, rows)), "members.csv")
+    assert [(hit.rule, hit.column) for hit in hits] == [("PII-001", 19)] * 3

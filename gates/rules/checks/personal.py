@@ -1,10 +1,12 @@
 """Numbers that identify a person or an account. Importing stdnum is slow, so the cheap tests come first."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from gates.model import Severity
 from gates.rules.source import Source, Spot, regex
 
+_TABLES = (".csv", ".tsv")
 _RESIDENT_LABEL = r"(?i)주민|외국인|rrn|resident|jumin|foreigner|alien|ssn|national.?id|personal.?(?:id|n)"
 _OTHER_NUMBER_LABEL = r"(?i)법인|사업자|주문|송장|order|invoice|tracking|serial|isbn|barcode|ean|corp|ticket|build"
 _ACCOUNT_LABEL = (
@@ -134,16 +136,16 @@ def _lenient_if(made_up: bool, source: Source) -> Severity:
 def _stands_alone(source: Source, spot: Spot) -> bool:
     """Not part of a longer number, a float, a hash or an id."""
     joined = regex(r"(?:(?<!\\)[A-Za-z]|\d|\d\.|[A-Za-z0-9]-)\Z").search(source.before(spot.start, 2))
-    return not joined and not regex(r"[A-Za-z0-9*]|\.\d|-[A-Za-z0-9*]").match(source.data, spot.end)
+    # A data frame exports whole numbers with ".0".
+    return not joined and not regex(r"[A-Za-z0-9*]|\.(?!0\b)\d|-[A-Za-z0-9*]").match(source.data, spot.end)
 
 
 def _label(source: Source, spot: Spot) -> bytes:
     """The words that lead up to a number: in a table or an INSERT, the name of its column."""
-    if source.path.lower().endswith((".csv", ".tsv")) and spot.start > source.line_end(0, 2000):
-        heading = source.after(0, 2000)
-        separator = max((b",", b"\t", b";"), key=heading.count)
+    if source.path.lower().endswith(_TABLES):
         row = regex(r'"[^"]*"').sub(b"", source.before(spot.start, 2000))
-        return b"".join(heading.split(separator)[row.count(separator) :][:1])
+        separator, headings = _headings(source.data[:2000])
+        return b" ".join(cells[row.count(separator)] for cells in headings if row.count(separator) < len(cells))
     above = source.data[max(0, spot.start - 1500) : spot.start]
     if (values := above.upper().rfind(b") VALUES")) > 0 and b";" not in above[values:]:
         row = regex(r"'[^']*'|\w\([^()]*\)").sub(b"", above[values:]).rpartition(b"(")[2]
@@ -152,3 +154,11 @@ def _label(source: Source, spot: Spot) -> bytes:
     if not regex(r"[\w\x80-\xff]").search(before):  # alone on its line, so the name is on the one above
         return source.before(max(0, spot.start - len(before) - 1), 80) + before.strip()
     return before
+
+
+@lru_cache(maxsize=1)
+def _headings(head: bytes) -> tuple[bytes, list[list[bytes]]]:
+    """A table's separator, and the rows of words at its top. A title above them has no separator."""
+    separator = max((b",", b"\t", b";", b"|"), key=head.count)
+    rows = [row for row in head.split(b"\n")[:8] if separator in row and not regex(r"\d{4}").search(row)]
+    return separator, [row.split(separator) for row in rows]

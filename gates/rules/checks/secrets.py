@@ -158,7 +158,7 @@ def _judge(source: Source, spot: Spot, kind: Holds) -> Iterator[Spot]:
 def _is_worth_masking(value: bytes) -> bool:
     """Masking a harmless value costs little, so nearly anything under a telling name is masked."""
     keyword = value.decode(errors="replace").lower() in _KEYWORDS
-    return len(value) >= 4 and not keyword and not regex(f"{_REFERENCE}|•").search(value[:300])
+    return len(value) >= 4 and not keyword and not regex(_REFERENCE).search(value[:300])
 
 
 def _rate(source: Source, spot: Spot, kind: Holds) -> Severity | None:
@@ -237,12 +237,14 @@ def _rate_chosen(source: Source, spot: Spot, kind: Holds) -> Severity | None:
         return None
     if regex(r"(?i)(?:my)?[_-]?(?:super|top|very)[_-]?(?:secret|secure|strong)").match(value):
         return source.lenience
-    # Several words are as likely an identifier, and `pass` is as likely the opposite of `fail`.
+    # A capital suggests a label and several words an identifier, and `pass` may be the opposite of `fail`.
     identifier = (
-        regex(r"[a-z_-]+|[a-z]+(?:[A-Z][a-z]+)+").fullmatch(value) and len(parts) > 1
-    ) or spot.label == b"pass"
-    # A label, a constant's name, a dotted key.
-    if value.istitle() or value.isupper() or regex(r"[./:]").search(value):
+        value.istitle()
+        or (regex(r"[a-z_-]+|[a-z]+(?:[A-Z][a-z]+)+").fullmatch(value) and len(parts) > 1)
+        or spot.label == b"pass"
+    )
+    # A constant's name, a dotted key.
+    if value.isupper() or regex(r"[./:]").search(value):
         return None
     if regex(r"(?i)pass|pwd|secret|key|token").search(value):
         return "warning" if regex(r"(?i)(?:my|dev|test|insecure)").match(value) else None
