@@ -32,6 +32,7 @@ def test_model_labelled_commits(case):
         ("    Co-authored-by: Claude <noreply@anthropic.com>", "claude"),  # as `merge --squash` indents it
         ("* Co-authored-by: Amp <amp@ampcode.com>", "amp"),
         ("Generated with Claude Code", "claude"),
+        (f"Lines that end in CR alone.\r\r{CO_AUTHOR}\r", "claude"),
         ("Made with [Cursor](https://cursor.com)", "cursor"),
         ("Assisted-by: Claude:claude-opus-4 coccinelle sparse", "claude"),
         ("Assisted-by: LLM coccinelle", "generic"),

@@ -72,6 +72,11 @@ def test_a_policy_saved_on_windows_reads_the_same(encoding):
     assert saved.scan_rules == load(FULL).scan_rules
 
 
+@pytest.mark.parametrize("text", ["scan:\n\xa0\xa0exclude:\xa0[a]", "ｓｃａｎ:\n  exclude\xa0: [a]"])
+def test_a_policy_copied_from_a_web_page_reads_the_same(text):
+    assert load(text).scan_exclude.patterns == ("a",)
+
+
 @pytest.mark.parametrize("text", ["", "# nothing yet\n", "scan:\n", "---\n"])
 def test_an_empty_policy_is_the_defaults(text):
     assert load(text)._replace(id="defaults") == Policy()

@@ -47,7 +47,7 @@ class Authorship:
 
     def _message_mark(self, message: str) -> Mark | None:
         # Every line counts, not only git's trailer block: squashes bury marks, and some follow a literal "\n".
-        lines = message.replace("\\n", "\n").split("\n")
+        lines = message.replace("\\n", "\n").splitlines()
         for line in _outside_fences(lines) if "```" in message else lines:
             if ":" in line or " with " in line or " by " in line:
                 mark = self._line_mark(line.strip())

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from typing import Any
 
 import yaml
@@ -21,6 +22,8 @@ def parse(path: str, content: bytes) -> tuple[str, dict[str, Any]]:
         if path.lower().endswith(".json"):
             json.loads(text)
             text = text.replace("\t", " ")  # JSON is YAML but for tabs, and YAML's parser keeps line numbers
+        # Text copied from a web page has no-break spaces where YAML needs plain ones.
+        text = re.sub(r"(?m)^[ \xa0-]+|\xa0?:\xa0?", lambda found: found[0].replace("\xa0", " "), text)
         root = yaml.compose(text, Loader=yaml.SafeLoader)
         data = {}
         if root and not is_null(root):

@@ -4,6 +4,7 @@ They work on nodes, not loaded values, for the line numbers, and so that YAML's 
 """
 
 import difflib
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, Protocol
 
@@ -45,7 +46,7 @@ def _entries(node: Node, name: str) -> dict[str, tuple[Node, Node]]:
         raise Invalid(node, f"{name or 'the file'} must be a mapping of `key: value` lines")
     entries: dict[str, tuple[Node, Node]] = {}
     for key, value in node.value:
-        word = _scalar(key, f"a key of {name or 'the file'}", "a word")
+        word = unicodedata.normalize("NFKC", _scalar(key, f"a key of {name or 'the file'}", "a word"))
         if word in entries:
             raise Invalid(key, f"the key {word!r} is given twice")
         entries[word] = (key, value)
@@ -164,7 +165,7 @@ class Section:
                 raise Invalid(
                     key, f"unknown key {prefix + word[:60]!r}; did you mean {prefix + self._nearest(word)!r}?"
                 )
-            if not is_null(value):
+            if not is_null(value) and value.value != "":
                 values[word] = self.keys[word][0].read(value, prefix + word)
         for word in self.required:
             if word not in values:
