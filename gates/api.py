@@ -34,7 +34,7 @@ def check(repo: Location = None, revisions: str | None = None, *, staged: bool =
 
 
 def scan(
-    repo: Location = None,
+    repo: Location | list[str] | tuple[str, ...] = None,
     paths: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] = (),
     *,
     staged: bool = False,
@@ -44,8 +44,13 @@ def scan(
 ) -> Report:
     """The scan alone, on paths relative to `repo` (all of it by default), on what is staged, or on revisions.
 
+    A file, or a list of paths, may stand in place of `repo`; it is then relative to the working folder.
     `rules` names categories, and `severity` the least that is reported. Raises `CannotCheck` as `check` does.
     """
+    if isinstance(repo, list | tuple):
+        repo, paths = None, repo
+    elif isinstance(repo, str | os.PathLike) and os.path.isfile(repo):
+        repo, paths = None, [os.fspath(repo)]
     targets = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     categories = [rules] if isinstance(rules, str) else rules
     return _with_verdict(run_scan(_folder(repo), targets, staged, (revisions or "").split(), categories, severity))

@@ -13,6 +13,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from gates import __version__
+from gates.digest import sha256
 
 T = TypeVar("T")
 
@@ -24,11 +25,10 @@ def cache_folder() -> str:
 
 def cached(kind: str, key: bytes, build: Callable[[], T]) -> T:
     """What `build` returns, which must be plain data that `marshal` can store."""
-    key = f"{__version__} {sys.hexversion} ".encode() + key
-    path = os.path.join(cache_folder(), f"{kind}-{zlib.crc32(key):08x}")
+    key = sha256(f"{__version__} {sys.hexversion} ".encode() + key).digest()
+    path = os.path.join(cache_folder(), f"{kind}-{key[:8].hex()}")
     with suppress(OSError), open(path, "rb") as file:
         checksum, body = file.read(4), file.read()
-        # The file name is only a short hash, so the entry carries its whole key.
         if body and checksum == zlib.crc32(body).to_bytes(4):
             stored_key, stored = marshal.loads(body)
             if stored_key == key:

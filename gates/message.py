@@ -9,6 +9,7 @@ from collections.abc import Iterable
 TRAILER_KEY = "Compliance-Check"
 TRAILER = f"{TRAILER_KEY}: passed"
 OVERRIDE_KEY = "Gates-Override"
+ALLOW_KEY = "Gates-Allow"
 
 SCISSORS = "------------------------ >8 ------------------------"
 _GITS_OWN = ("Signed-off-by: ", "(cherry picked from commit ")
@@ -36,7 +37,7 @@ def trailer_values(message: str, key: str) -> list[str]:
 
 
 def claims_compliance(message: str) -> bool:
-    return "passed" in trailer_values(message, TRAILER_KEY)
+    return set(trailer_values(message, TRAILER_KEY)) == {"passed"}
 
 
 def restamped(message: str, trailers: Iterable[str], comment: str = "#") -> str:

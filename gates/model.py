@@ -101,7 +101,7 @@ class Finding(NamedTuple):
 
 class Waived(NamedTuple):
     finding: Finding
-    by: Literal["comment", "policy", "override"]
+    by: Literal["comment", "trailer", "policy", "override"]
     reason: str
 
 

@@ -39,3 +39,10 @@ def test_a_named_repository_wins_over_a_hooks_environment(sandbox, feature, monk
 
 def test_parse_plan():
     assert [task.state for task in gates.parse_plan("- [x] one\n- [ ] two\n").tasks] == ["done", "open"]
+
+
+def test_scan_takes_files_without_a_repository(repo, monkeypatch):
+    repo.write({"a.py": WEAK_HASH, "b.py": WEAK_HASH})
+    monkeypatch.chdir(repo.path)
+    for files in ("a.py", ["a.py"], repo.path / "a.py"):
+        assert [finding.path for finding in gates.scan(files).findings] == ["a.py"]

@@ -204,3 +204,8 @@ def test_a_teams_rules_and_protected_paths_apply(repo):
         ("protected-path", "vault/k.bin"),
     }
     assert "123456" not in json.dumps(report["findings"])
+
+
+def test_a_misnamed_policy_is_pointed_out(repo):
+    repo.commit({".gates.yml": "enforce: false"})
+    assert "rename it" in repo.gates("check", "--staged").stdout

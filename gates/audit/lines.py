@@ -1,15 +1,11 @@
 """The stored format, version 1. Every later release must still read it: docs/audit.md describes it for users."""
 
 import os
-import sys
 from _json import encode_basestring_ascii as quoted  # `json` would take a hook 2 ms to import
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-try:  # the same SHA-256 as hashlib's, without the 5 ms that loading OpenSSL takes
-    sha256 = __import__("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
-except ImportError:
-    from hashlib import sha256
+from gates.digest import sha256
 
 VERSION = 1
 SUFFIX = ".jsonl"

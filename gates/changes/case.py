@@ -6,6 +6,8 @@ from typing import NamedTuple
 from gates.model import Change, Commit, Result, Tree
 from gates.policy import POLICY_FILE, Policy, PolicyError, load_policy
 
+_MISNAMED = ".gates.yml"
+
 
 class Case(NamedTuple):
     change: Change
@@ -24,4 +26,6 @@ def governing_policy(before: Tree | None, tip: Tree, commits: Iterable[Commit]) 
         return Policy(scan_rule_files=tuple(error.files - {POLICY_FILE})), (note,)
     if before is None and policy != Policy():
         return policy, ("there is no base to read the policy from, so it is the tip's",)
+    if policy == Policy() and tip.read(_MISNAMED) is not None:
+        return policy, (f"{_MISNAMED} is not read, so the defaults apply; rename it to {POLICY_FILE}",)
     return policy, ()

@@ -8,7 +8,7 @@ from gates.changes.ranges import branch_case
 from gates.changes.shared import BranchTip, SharedBranches
 from gates.git import Repository
 from gates.model import FileChange
-from gates.policy import load_policy
+from gates.policy import Policy, PolicyError, load_policy
 
 
 class Update(NamedTuple):
@@ -25,10 +25,12 @@ def pushed(
     """`remote` is None on the server itself."""
     tips = {}
     for update in updates:
-        if commit := update.new.strip("0") and repository.find_commit(update.new):
+        if not update.new.strip("0"):
+            continue
+        if commit := repository.find_commit(update.new):
             tips[update] = commit
-        elif update.new.strip("0"):
-            yield _tagged_files(repository, update, shared)
+        if commit != update.new:
+            yield _tag_case(repository, update, shared)
     if len(tips) > 2:  # `push --tags` may name hundreds of refs that bring nothing
         known = [f"^{tip.commit}" for tip in shared.tips]
         novel = repository.commits_in([*tips.values(), *known])
@@ -70,8 +72,10 @@ def _ref_case(
     nearest = shared.nearest([tip])
     base = nearest.commit if nearest else first_base
     outside = [] if name else list(earlier)  # a tag adds nothing to the branches pushed with it
+    stand_in = None
     if base is None:  # no branch is known to be shared, so all that the remote has is the past
         base, outside = old, [*outside, *shared.published(remote)]
+        stand_in = shared.stand_in(tip, name)
     return branch_case(
         repository,
         update.ref,
@@ -82,14 +86,22 @@ def _ref_case(
         reviewed=[other.commit for other in shared.tips],
         judged=[old] if old and old != base else [],
         outside=outside,
+        policy_from=stand_in.commit if stand_in else None,
     )
 
 
-def _tagged_files(repository: Repository, update: Update, shared: SharedBranches) -> Case:
-    """A tag may point at a tree or a single file, whose content the push publishes all the same."""
+def _tag_case(repository: Repository, update: Update, shared: SharedBranches) -> Case:
+    """What a tag publishes besides commits: its message, and any tree or single file that it points at."""
     from gates.changes.files import files_case
 
-    target = repository.objects.get(f"{update.new}^{{}}")
-    files = repository.all_files(target.id) if target.type == "tree" else (FileChange(update.ref, target.id),)
+    tag, target = repository.objects.get(update.new), repository.objects.get(f"{update.new}^{{}}")
+    files = [
+        FileChange(update.ref, found.id) for found in dict.fromkeys((tag, target)) if found.type in ("tag", "blob")
+    ]
+    files += repository.all_files(target.id) if target.type == "tree" else ()
     base = repository.tree(shared.tips[0].commit if shared.tips else None)
-    return files_case(update.ref, files, repository.objects, base, load_policy(base.read))
+    try:
+        policy = load_policy(base.read)
+    except PolicyError:  # the commits of this push may be its repair, and they report it if not
+        policy = Policy()
+    return files_case(update.ref, files, repository.objects, base, policy)

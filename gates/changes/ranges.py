@@ -23,11 +23,12 @@ def branch_case(
     reviewed: Collection[str] = (),
     judged: Collection[str] = (),
     outside: Collection[str] = (),
+    policy_from: str | None = None,
 ) -> Case:
-    """The commits of `tip` that `base` lacks, under `base`'s policy.
+    """The commits of `tip` that `base` lacks, under `base`'s policy unless another commit's is named.
 
-    The last three are tips. What `reviewed` contains gets the scan only; what `judged` contains is part of the
-    branch but was the subject of an earlier push; what `outside` contains is not part of it at all.
+    The three collections are tips. What `reviewed` contains gets the scan only; what `judged` contains is part of the
+    branch but not of this change; what `outside` contains is not part of it at all.
     """
     revisions = [tip, *(f"^{commit}" for commit in (base, *outside) if commit)]
     commits = read_commits(repository, revisions, label)
@@ -35,7 +36,7 @@ def branch_case(
         raise GarbledOutput("rev-list")
     commits = mark_reviewed(repository, commits, revisions, set(reviewed))
     fresh = repository.commits_in([*revisions, *(f"^{commit}" for commit in judged)]) if judged and commits else None
-    return _case(repository, label, tip, base, commits, name=name, stage=stage, fresh=fresh)
+    return _case(repository, label, tip, policy_from or base, commits, name=name, stage=stage, fresh=fresh)
 
 
 def current_branch(repository: Repository) -> Case:
@@ -59,7 +60,8 @@ def explicit_range(repository: Repository, text: str) -> Case:
     start, dots, end = text.replace("...", "..").rpartition("..")
     start, end = start or "HEAD", end or "HEAD"
     tip, base = repository.commit(end), repository.commit(start) if dots else None
-    shared, name = SharedBranches.of_clone(repository), _branch_name(repository, end)
+    shared = SharedBranches.of_clone(repository)
+    name = _branch_name(repository, end) or _branch_at(repository, tip)
     others = shared.tips
     onto = _branch_name(repository, start) if dots else None
     if onto not in shared or onto == name:
@@ -71,7 +73,21 @@ def explicit_range(repository: Repository, text: str) -> Case:
         # Nor is work reviewed because a local branch has been fast-forwarded to it.
         others = [other for other in others if other.name != onto or other.remote]
     label = text if dots else f"all history of {text}"
-    return branch_case(repository, label, tip, base, name=name, reviewed=[other.commit for other in others])
+    reviewed = [other.commit for other in others]
+    # A range that starts part-way along a branch is judged with the plan of the whole branch, as a second push is.
+    midway = base and not any(branch in shared for branch in (name, onto or _branch_at(repository, base)))
+    trunk = shared.nearest([tip]) if midway and not repository.is_shallow else None
+    if base and trunk and trunk in others and _forks_before(repository, trunk.commit, base, tip):
+        return branch_case(
+            repository, label, tip, trunk.commit, name=name, reviewed=reviewed, judged=[base], policy_from=base
+        )
+    return branch_case(repository, label, tip, base, name=name, reviewed=reviewed)
+
+
+def _forks_before(repository: Repository, trunk: str, base: str, tip: str) -> bool:
+    """Whether `base` has some of the commits that `tip` adds to `trunk`, and `trunk` has none of `base..tip`."""
+    on_branch = repository.commits_in([tip, f"^{trunk}"])
+    return repository.commits_in([tip, f"^{base}"]) < on_branch
 
 
 def any_revisions(repository: Repository, revisions: Sequence[str]) -> Case:
@@ -114,3 +130,9 @@ def _branch_name(repository: Repository, revision: str) -> str | None:
             if ref.name in (revision, prefix + revision) and ref.name.startswith(prefix):
                 return (ref.target or ref.name).split("/", parts)[parts]
     return None
+
+
+def _branch_at(repository: Repository, commit: str) -> str | None:
+    """For a commit named by its id: the current branch if that points at it, else another local one."""
+    names = [ref.name for ref in repository.refs if ref.commit == commit and ref.name.startswith("refs/heads/")]
+    return names[-1].removeprefix("refs/heads/") if names else None

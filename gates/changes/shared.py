@@ -8,7 +8,7 @@ from gates.git import Repository
 from gates.pathset import PathSet
 from gates.policy import PolicyError, load_policy
 
-_USUAL_DEFAULTS = ("main", "master")
+_USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
 
 class BranchTip(NamedTuple):
@@ -47,7 +47,9 @@ class SharedBranches:
         names = {tip.name for tip in known}
         default = default or next((name for name in _USUAL_DEFAULTS if name in names), None)
         if local:
-            known += [tip for tip in _local_branches(repository) if tip.name not in names]
+            # Beside a remote, a branch that was never pushed has passed no review, whatever its name.
+            stand_ins = (tip for tip in _local_branches(repository) if tip.name not in names)
+            known += [tip for tip in stand_ins if not names or tip.name in _USUAL_DEFAULTS[:2]]
         return cls(repository, known, default)
 
     @classmethod
@@ -69,7 +71,14 @@ class SharedBranches:
 
     def nearest(self, commits: Sequence[str], other_than: str | None = None) -> BranchTip | None:
         """The one that leaves the fewest of the commits' ancestors outside it."""
-        tips = [tip for tip in self.tips if tip.name != other_than]
+        return self._nearest([tip for tip in self.tips if tip.name != other_than], commits)
+
+    def stand_in(self, commit: str, name: str | None) -> BranchTip | None:
+        """Where no branch is known to be shared, the likeliest to be: a policy from it beats the change's own."""
+        local = [tip for tip in _local_branches(self._repository) if tip.name in _USUAL_DEFAULTS]
+        return self._nearest([tip for tip in self.known or local if tip.name != name], [commit])
+
+    def _nearest(self, tips: Sequence[BranchTip], commits: Sequence[str]) -> BranchTip | None:
         ids = list(dict.fromkeys(tip.commit for tip in tips))
         if len(ids) < 2:
             return tips[0] if tips else None

@@ -1,11 +1,12 @@
 """What a set of file changes introduces: the findings in the new blobs, less those in the old ones."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
 
+from gates.checks.merges import is_joined
 from gates.checks.scanning import Text, scan_texts
 from gates.model import SEVERITY_RANK, Blobs, FileChange, Skipped
 from gates.policy import POLICY_FILE, Policy
@@ -149,13 +150,25 @@ class Ledger:
         by_blob = self._found.get(file.path)
         return [hit for blob in blobs for hit in by_blob.get(blob, ())] if by_blob else []
 
+    def _inherited(self, file: FileChange) -> list[Hit]:
+        """The old hits. A line that several parents of a merge share is one, unless the merge only joined them."""
+        hits = self._hits(file, file.old[:1])
+        for blob in file.old[1:]:
+            shared = Counter(map(_wording, hits))
+            for hit in self._hits(file, [blob]):
+                shared[_wording(hit)] -= 1
+                hits += [hit] * (shared[_wording(hit)] < 0)
+        if len(file.old) > 1 and len(self._hits(file, [file.new])) > len(hits) and is_joined(file, self._blobs):
+            return self._hits(file, file.old)
+        return hits
+
     def _balance(self, files: Iterable[FileChange]) -> tuple[list[Sighting], list[Sighting]]:
         """What the files gain and what they lose, each by itself."""
         gained: list[Sighting] = []
         lost: list[Sighting] = []
         for file in files:
             if file.path in self._found and _edited(file):
-                new, old = self._hits(file, [file.new]), self._hits(file, file.old)
+                new, old = self._hits(file, [file.new]), self._inherited(file)
                 if _substance(new) != _substance(old):
                     left = offset(sightings_of(new, file, self._policy), sightings_of(old, file, self._policy))
                     gained += left[0]

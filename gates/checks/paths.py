@@ -14,6 +14,8 @@ def check(change: Change, policy: Policy, standing: Sequence[Finding]) -> Iterat
         if commit.agent is None or commit.reviewed:
             continue
         for file in own_files(commit, change.blobs):
+            if commit.id is None and _undoes_last_commit(change, file, protection):
+                continue
             verb = "deletes" if file.new is None else "edits" if file.old else "adds"
             if protection.holds_secrets(file.path):
                 yield _finding(commit, file, f"an agent {verb} a protected file")
@@ -24,10 +26,24 @@ def check(change: Change, policy: Policy, standing: Sequence[Finding]) -> Iterat
                 yield _finding(commit, file, "an agent changes how the gates are run")
 
 
+def _undoes_last_commit(change: Change, file: FileChange, protection: Protection) -> bool:
+    """An amend that takes an agent's own forbidden edit out again looks, to a hook, like another such edit."""
+    if not (protection.holds_secrets(file.path) or protection.configures_gates(file.path) or may_run_gates(file.path)):
+        return False
+    restored = (file.new,) if file.new else ()
+    return any(
+        last.agent and not last.reviewed and edit.path == file.path and edit.old == restored
+        for last in change.branch().commits[-2:-1]
+        for edit in last.files
+    )
+
+
 def _rewires(file: FileChange, blobs: Blobs) -> bool:
     if not may_run_gates(file.path):
         return False
     entry = gates_entry(file.path, blobs.read(file.new)) if file.new and file.kind == "file" else None
+    if entry and file.old == (file.new,):  # only its mode changed, and git ignores a hook that is not executable
+        return True
     return entry not in (_old_entries(file, blobs) or [None])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
+from typing import cast
 
 from gates.message import OVERRIDE_KEY, claims_compliance, trailer_values
 from gates.model import (
@@ -40,6 +41,7 @@ def judge(
     change: Change, policy: Policy, notes: Iterable[Result] = (), gates: Mapping[str, Gate] | None = None
 ) -> Report:
     mask = Scanner(policy.scan_rules).mask
+    mask_path = cache(mask)
     overrides = cache(lambda: _overrides(change.branch().commits))
     results, standing = list(notes), list[Finding]()
     gates = gates or gates_for(change, policy)
@@ -47,6 +49,7 @@ def judge(
         for result in gate(change, policy, tuple(standing)):
             if name == "plan":  # it quotes the plan, which may hold anything
                 result = _masked(result, mask)
+            result = _with_masked_path(result, mask_path)
             if isinstance(result, Finding):
                 if name in _OVERRIDABLE and result.commit in overrides():
                     result = Waived(result, "override", mask(overrides()[result.commit]))
@@ -93,6 +96,15 @@ def _overrides(commits: Sequence[Commit]) -> dict[str | None, str]:
             for parent in commit.parents:
                 reasons.setdefault(parent, reasons[commit.id])
     return reasons
+
+
+def _with_masked_path(result: Result, mask: Callable[[str], str]) -> Result:
+    """A file can be named after a token or a resident number."""
+    if isinstance(result, Waived):
+        return result._replace(finding=cast(Finding, _with_masked_path(result.finding, mask)))
+    if isinstance(result, Finding | Skipped) and result.path and mask(result.path) != result.path:
+        return result._replace(path=mask(result.path))
+    return result
 
 
 def _masked(result: Result, mask: Callable[[str], str]) -> Result:

@@ -1,14 +1,18 @@
 """The scan gate: no change may introduce a finding of severity `error`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from gates.checks.introduced import Ledger, Sighting, offset, sightings_of
+from gates.message import ALLOW_KEY
 from gates.model import Change, Commit, Finding, Result, Waived
 from gates.policy import Policy
 from gates.rules.model import SENSITIVE_CATEGORIES, Unscannable
 from gates.rules.scanner import Scanner
+
+_ALLOW_LINE = rf'(?im)^{ALLOW_KEY}: *(\S+) +(?:"([^"\n]+)"|(\S+)) +(\S.*)'
 
 Introduction = tuple[int, Sighting]  # the commit's place in the change, and what it introduced
 
@@ -21,6 +25,7 @@ def check(
     introduced = _introduced(change, ledger) + _in_messages(change, scanner, policy)
     findings = [(place, sighting) for place, sighting in introduced if sighting.key[2] is None]
     waivers = _later_waivers(change.commits, introduced)
+    allowed = _allowed_by_trailer(change.commits)
     if len(change.commits) > 1:
         findings = _lasting(findings, change, ledger)
     pinpointed = ledger.pinpointed([sighting for _, sighting in findings])
@@ -31,6 +36,8 @@ def check(
             yield Waived(finding, "policy", sighting.allowance)
         elif (reason := (hit.waiver if _may_waive(commit) else None) or waivers.get(sighting.key[:2])) is not None:
             yield Waived(finding, "comment", reason)
+        elif reason := _trailers_reason(allowed, finding, place):
+            yield Waived(finding, "trailer", scanner.mask(reason))
         else:
             yield finding._replace(remedy=_remedy(finding, commit, waiver_ignored=hit.waiver is not None))
     yield from filter(None, (ledger.skipped(file) for commit in change.commits for file in commit.files))
@@ -72,6 +79,22 @@ def _later_waivers(commits: Sequence[Commit], introduced: list[Introduction]) ->
         elif _may_waive(commits[place]) and first.get((rule, value), place) < place:
             waivers[rule, value] = reason
     return waivers
+
+
+def _allowed_by_trailer(commits: Sequence[Commit]) -> dict[tuple[str, str], tuple[int, str]]:
+    """For where no comment can stand: by rule and path, the place and reason of a person's last `Gates-Allow`."""
+    allowed = {}
+    for place, commit in enumerate(commits):
+        if _may_waive(commit) and ALLOW_KEY.lower() in commit.message.lower():
+            # On any line, since a squash buries trailers and the base branch is scanned again.
+            for rule, quoted, bare, reason in re.findall(_ALLOW_LINE, commit.message):
+                allowed[rule.upper(), quoted or bare] = place, reason.strip()
+    return allowed
+
+
+def _trailers_reason(allowed: dict[tuple[str, str], tuple[int, str]], finding: Finding, place: int) -> str | None:
+    given_at, reason = allowed.get((finding.rule.upper(), finding.path or "message"), (-1, None))
+    return reason if given_at >= place else None
 
 
 def _lasting(findings: list[Introduction], change: Change, ledger: Ledger) -> list[Introduction]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from gates.checks.merges import own_files
-from gates.message import TRAILER, claims_compliance
+from gates.message import TRAILER, TRAILER_KEY, claims_compliance
 from gates.model import Blobs, Change, Commit, Finding, Result
 from gates.policy import Policy
 
@@ -18,7 +18,9 @@ def check(change: Change, policy: Policy, standing: Sequence[Finding]) -> Iterat
         if not claims_compliance(commit.message):
             if policy.trailer_required and needs_trailer(commit, policy, change.blobs):
                 remedy = "run `gates stamp`, which checks the branch's commits and adds the trailer to those that pass"
-                yield _finding("trailer-missing", f"the commit has no `{TRAILER}` trailer", remedy, commit)
+                misplaced = TRAILER_KEY.lower() in commit.message.lower()
+                hint = ": it must read exactly so, in the message's last paragraph" * misplaced
+                yield _finding("trailer-missing", f"the commit has no `{TRAILER}` trailer{hint}", remedy, commit)
         elif commit.id in refuted:
             rules = ", ".join(sorted(refuted[commit.id]))
             remedy = "clear the commit's other findings, and the trailer becomes true"

@@ -30,7 +30,7 @@ _SECTION_NOUNS = (
 )
 
 # Where a note can start, and what must follow its keyword for it to be a note and not the start of a sentence.
-_NOTE_START = r"(?:[(\[（【]|[—–→|]|[-.;>] ) ?"
+_NOTE_START = r"(?:[(\[（【]|[—–|]|[-.;] ) ?"
 _NOTE_END = (
     r"(?![)\]](?:,| (?:and|or|in|with|when)\b))"
     r"(?:됨|함)? ?(?:$|[)\]）】:：;—–|]|\.(?: |$)|- |\(|, [^,)]+ [^,)]+(?:\)|$)"

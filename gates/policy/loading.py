@@ -43,8 +43,11 @@ def _add_rule_files(fields: dict[str, Any], read: Callable[[str], bytes | None],
     for path in fields["scan_rule_files"]:
         content = read(path)
         if content is None:
+            from gates.rules.scanner import Scanner
+
             line = policy.partition(b"rule_files")[0].count(b"\n") + 1
-            raise PolicyError(POLICY_FILE, line, f"scan.rule_files names {path}, which is not there", about=path)
+            problem = f"scan.rule_files names {Scanner().mask(path)}, which is not there"
+            raise PolicyError(POLICY_FILE, line, problem, about=path)
         digest, data = _parsed(path, content)
         fields["id"] += f"+{digest}"
         fields["scan_rules"] = fields.get("scan_rules", ()) + data.get("rules", ())

@@ -1,12 +1,12 @@
 """A policy or rule file, from bytes to validated plain data. This is the slow part, whose result is cached."""
 
-import hashlib
 import json
 import re
 from typing import Any
 
 import yaml
 
+from gates.digest import sha256
 from gates.limits import MAX_POLICY_VALUES, MAX_YAML_DEPTH
 from gates.policy.model import POLICY_FILE, PolicyError
 from gates.policy.schema import POLICY, RULE_FILE
@@ -29,7 +29,7 @@ def parse(path: str, content: bytes) -> tuple[str, dict[str, Any]]:
         if root and not is_null(root):
             check_size(root)
             data = (POLICY if path == POLICY_FILE else RULE_FILE).read(root, "")
-        return hashlib.sha256(content).hexdigest()[:12], data
+        return sha256(content).hexdigest()[:12], data
     except Invalid as error:
         line, problem = error.line, error.problem
     except json.JSONDecodeError as error:

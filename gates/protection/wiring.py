@@ -7,6 +7,7 @@ from typing import Any
 from gates.text import decode
 
 _MENTION = r"git-gates|\bgates['\"]?[ ,]+['\"]?(?:hook|check|ci|guard|scan)\b|-m gates\b|\bgates\.cli\b"
+_PROSE_KEYS = ("name", "description")
 _PRE_COMMIT_ID = r"gates(?:-|$)"
 _WORKFLOW_SWITCHES = (True, "on", "env", "defaults", "permissions")  # `on` is True
 _AGENT_SWITCHES = ("disableAllHooks", "hooksConfig", "allowManagedHooksOnly")
@@ -17,6 +18,7 @@ _AGENT_SETTINGS = (
     ".gemini/settings.json",
     ".cursor/hooks.json",
 )
+_SHELL_CONTROL = r"gates|\b(?:exit|exec|return|if|case|while|set|trap|alias|PATH)\b|<<|[{(]$"
 _HOOK_NAMES = ("pre-commit", "pre-merge-commit", "commit-msg", "pre-push", "pre-receive")
 _YAML = (".yml", ".yaml")
 
@@ -64,7 +66,7 @@ def _texts(value: object, seen: set[int]) -> Iterator[str]:
         yield value
     elif isinstance(value, dict | list) and id(value) not in seen:  # YAML aliases can make a document endless
         seen.add(id(value))
-        for item in value.values() if isinstance(value, dict) else value:
+        for item in (value[key] for key in value if key not in _PROSE_KEYS) if isinstance(value, dict) else value:
             yield from _texts(item, seen)
 
 
@@ -108,12 +110,17 @@ def _pre_commit_entry(text: str) -> object:
 def _workflow_entry(text: str) -> object:
     document = load_yaml(text)
     jobs = document.get("jobs") or {key: value for key, value in document.items() if key != "include"}
-    ours = {name: job for name, job in jobs.items() if _mentions(job) or name == "gates"}
+    ours = {name: job for name, job in jobs.items() if _mentions(job) or (name == "gates" and _uses_action(job))}
     included = document.get("include", [])
     includes = [item for item in (included if isinstance(included, list) else [included]) if "gates" in str(item)]
     # GitLab's one file holds a whole pipeline, whose variables and defaults change for many reasons.
     switches = _picked(document, _WORKFLOW_SWITCHES if "jobs" in document else ("workflow",))
     return (ours or includes) and (ours, includes, switches)
+
+
+def _uses_action(job: dict[str, Any]) -> bool:
+    """Other than GitHub's own. A team's copy of the gates' action may have any name."""
+    return any(not step.get("uses", "actions/").startswith("actions/") for step in [job, *job.get("steps", [])])
 
 
 def _lefthook_entry(text: str) -> object:
@@ -144,7 +151,10 @@ def _agent_entry(text: str) -> object:
 
 
 def _script_entry(text: str) -> object:
-    """The lines that run the gates, and any before them that could keep them from running."""
+    """The lines that run the gates, and any that could keep them from running or hide their verdict."""
     lines = [line.strip() for line in text.splitlines() if not line.lstrip().startswith("#")]
     last = max((at for at, line in enumerate(lines) if _mentions(line)), default=-1)
-    return [line for line in lines[: last + 1] if _mentions(line) or re.match(r"(?:exit|exec|return|if|set)\b", line)]
+    before = [line for line in lines[: last + 1] if re.search(_SHELL_CONTROL, line)]
+    if not before or re.search(r"^exec |\|\| *exit\b", before[-1]):  # nothing after it can hide a failure
+        return before
+    return before + [line for line in lines[last + 1 :] if re.search(r"\bexit 0\b|^(?:true|:)$", line)]

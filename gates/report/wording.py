@@ -5,7 +5,12 @@ from collections import Counter
 from gates.model import Finding, Report
 from gates.text import plural
 
-WAIVED_BY = {"comment": "waived by a comment", "policy": "allowed by the policy", "override": "overridden"}
+WAIVED_BY = {
+    "comment": "waived by a comment",
+    "trailer": "waived by a trailer",
+    "policy": "allowed by the policy",
+    "override": "overridden",
+}
 
 
 def verdict_line(report: Report) -> str:

@@ -4,6 +4,7 @@ import pytest
 
 from gates.policy import Policy
 from gates.protection import Protection, gates_entry
+from tests.sandbox import AGENT_SHELL
 
 PRE_COMMIT = """default_install_hook_types: [pre-commit, commit-msg, pre-push]
 repos:
@@ -73,6 +74,9 @@ def test_an_agent_may_not_add_edit_or_delete_one_and_a_person_may(repo):
         (".claude/settings.json", SETTINGS, '"model"', '"disableAllHooks": true, "model"', True),
         (".husky/commit-msg", HUSKY, "npm test", "npm run lint", False),
         (".husky/commit-msg", HUSKY, "npm test", "exit 0", True),
+        (".husky/commit-msg", HUSKY, "npm test", "true && exit 0", True),
+        (".husky/commit-msg", HUSKY, "npm test", "gates() { :; }", True),
+        (".husky/commit-msg", HUSKY, '"$@"', '"$@"\nexit 0', True),
         (".husky/commit-msg", HUSKY, "gates", "# gates", True),
         ("lefthook.yml", LEFTHOOK, "make lint", "make all", False),
         ("lefthook.yml", LEFTHOOK, "  commands:", "  skip: true\n  commands:", True),
@@ -106,3 +110,50 @@ def test_but_may_not_edit_a_policy_that_a_person_has_just_written(feature):
     feature.commit({".gates.yaml": "version: 1"})
     feature.agent_commit({".gates.yaml": "enforce: false"})
     assert blocked_paths(feature) == [".gates.yaml"]
+
+
+@pytest.mark.parametrize(
+    ("resolution", "own"),
+    [
+        ("protect:|- ours/|- theirs/|- infra/|allow:|- docs/", False),
+        ("protect:|- theirs/|- ours/|- infra/|allow:|- docs/", False),
+        ("protect:|- ours/|- theirs/|allow:|- infra/|- docs/", True),
+        ("protect:|- ours/|- theirs/|- infra/|allow:|- docs/|- infra/", True),
+        ("protect:|- ours/|- theirs/|allow:|- docs/", True),
+    ],
+)
+def test_in_a_merge_an_agent_may_keep_both_sides_but_not_rearrange_them(repo, resolution, own):
+    def policy(lines):
+        return {".gates.yaml": "paths:\n" + "".join(f"  {line}\n" for line in lines.split("|"))}
+
+    repo.commit(policy("protect:|- infra/|allow:|- docs/"))
+    repo.git("branch", "feature")
+    repo.commit(policy("protect:|- theirs/|- infra/|allow:|- docs/"))
+    repo.git("switch", "-q", "feature")
+    repo.commit(policy("protect:|- ours/|- infra/|allow:|- docs/"))
+    repo.run("git", "merge", "main")
+    repo.agent_commit(policy(resolution))
+    assert blocked_paths(repo) == [".gates.yaml"] * own
+
+
+def test_an_agent_may_amend_its_own_forbidden_edit_out_but_not_a_persons(hooked):
+    hooked.git("switch", "-qc", "feature")
+    hooked.agent_commit({".env": "A=1", "notes.md": "one"})
+    assert hooked.try_commit({".env": None}, "Note", "--amend", env=AGENT_SHELL).returncode == 0
+    assert hooked.errors("check") == []
+    hooked.commit({".env": "A=1"})
+    assert hooked.try_commit({".env": None}, env=AGENT_SHELL).returncode == 1
+
+
+def test_a_workflow_that_only_speaks_of_gates_is_not_theirs():
+    text = "jobs:\n  gates:\n    steps: [{uses: actions/checkout@v7}, {name: Quality gates check, run: make lint}]\n"
+    assert gates_entry(".github/workflows/ci.yml", text.encode()) is None
+
+
+def test_an_agent_may_not_make_a_tracked_hook_unexecutable(repo):
+    repo.write({".githooks/commit-msg": HUSKY})
+    (repo.path / ".githooks/commit-msg").chmod(0o755)
+    repo.commit()
+    (repo.path / ".githooks/commit-msg").chmod(0o644)
+    repo.agent_commit()
+    assert blocked_paths(repo, "HEAD~1..HEAD") == [".githooks/commit-msg"]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.sandbox import WEAK_HASH, fake_token, leak
+from tests.sandbox import CO_AUTHOR, WEAK_HASH, fake_token, leak
 
 WAIVER = "# gates:allow CRY-001 cache key only\n"
 
@@ -184,3 +184,38 @@ def test_revisions_are_as_for_rev_list(feature):
 def test_a_large_job_finds_the_same_on_all_cores(feature):
     feature.commit({f"src/m{n}.py": leak(n) if n % 500 == 0 else f"n = {n}\n" for n in range(1500)})
     assert scanned(feature) == scanned(feature, ".") == [(f"src/m{n}.py", 1) for n in (0, 1000, 500)]
+
+
+def test_a_person_can_clear_a_finding_where_no_comment_can_stand(feature):
+    feature.agent_commit({"my data.json": f'"{fake_token()}"'}, f"Document {fake_token(1)}")
+    rule = feature.report("check")["findings"][0]["rule"]
+    trailers = [f'Gates-Allow: {rule} "my data.json" revoked', f"Gates-Allow: {rule} message revoked"]
+    feature.commit({}, "Waive", CO_AUTHOR, *trailers)
+    assert len(scanned(feature)) == 2
+    feature.commit({}, "Waive", *trailers)
+    assert feature.errors("check") == []
+    assert {(entry["by"], entry["reason"]) for entry in feature.report("check")["waived"]} == {("trailer", "revoked")}
+    feature.agent_commit({"my data.json": f'"{fake_token(2)}"'})
+    assert scanned(feature) == [("my data.json", 1)]
+
+
+def test_a_merge_may_not_hide_a_copy_behind_what_both_parents_have(legacy):
+    before = (legacy.path / "old.py").read_text()
+    diverge(legacy, {"ours.md": "one"}, {"theirs.md": "one"})
+    legacy.git("merge", "--no-commit", "main")
+    legacy.stage({"old.py": before + leak()})
+    assert scanned(legacy, "--staged") == [("old.py", 6)]
+
+
+def test_but_may_join_two_sides_that_each_added_the_same_line(repo):
+    filler = "".join(f"line_{number} = {number}\n" for number in range(9))
+    repo.commit({"a.py": filler})
+    repo.git("branch", "feature")
+    diverge(repo, {"a.py": leak() + filler}, {"a.py": filler + leak()})
+    repo.git("merge", "--no-commit", "main")
+    assert scanned(repo, "--staged") == []
+
+
+def test_a_file_named_after_a_secret_is_shown_masked(feature):
+    feature.commit({f"{fake_token()}.py": WEAK_HASH, f"{fake_token()}.png": bytes(range(256))})
+    assert fake_token()[8:] not in feature.gates("check").output

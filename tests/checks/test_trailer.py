@@ -15,6 +15,7 @@ OVERRIDE = "Gates-Override: hotfix for the outage"
         ([CO_AUTHOR, "Compliance-Check: Passed"], ["trailer-missing"]),
         ([CO_AUTHOR, "Compliance-Check: passed, mostly"], ["trailer-missing"]),
         ([TRAILER, "", CO_AUTHOR], ["trailer-missing"]),
+        ([CO_AUTHOR, TRAILER, "Compliance-Check: failed"], ["trailer-missing"]),
         ([], []),
     ],
 )

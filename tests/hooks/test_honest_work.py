@@ -66,14 +66,14 @@ def test_a_solo_developer_on_main_with_a_remote(hooked):
 
 
 def test_a_default_branch_with_another_name(sandbox):
-    repo = sandbox.repo("shop", "--initial-branch=trunk")
+    repo = sandbox.repo("shop", "--initial-branch=production")
     repo.agent_commit({"old.py": leak()}, stamped=False)
     repo.add_remote()
     repo.gates("init")
     repo.git("switch", "-qc", "feature")
     as_agent(repo, planned("cart"))
     repo.git("push", "-q", "origin", "feature")
-    repo.git("remote", "set-head", "origin", "trunk")
+    repo.git("remote", "set-head", "origin", "production")
     assert repo.errors("check") == []
 
 

@@ -95,3 +95,20 @@ def test_a_push_by_url(hooked):
 
 def test_input_that_is_not_gits_is_could_not_check(hooked):
     assert hooked.gates("hook", "pre-push", "origin", input="main abc\n").returncode == 2
+
+
+def test_a_tags_message_is_scanned(hooked):
+    hooked.git("tag", "-am", leak(), "v1")
+    assert "refs/tags/v1" in push(hooked, "v1").output
+    hooked.git("tag", "-afm", "Release", "v1")
+    assert push(hooked, "v1").returncode == 0
+
+
+@pytest.mark.parametrize(("default", "pushed"), [("trunk", True), ("production", True), ("main", False)])
+def test_a_push_cannot_loosen_its_policy_where_no_default_branch_is_known(sandbox, default, pushed):
+    repo = sandbox.repo("shop", f"--initial-branch={default}")
+    repo.gates("init")
+    repo.commit()
+    repo.add_remote(push=pushed)
+    branch(repo, "feature", {".gates.yaml": "enforce: false", "a.py": leak()}, default)
+    assert push(repo, "feature").returncode == 1

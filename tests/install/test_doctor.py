@@ -82,8 +82,8 @@ def test_a_policy_that_blocks_nothing(adopted):
 
 
 def test_no_known_default_branch(adopted):
-    adopted.git("branch", "-m", "trunk")
-    adopted.add_remote().git("symbolic-ref", "HEAD", "refs/heads/trunk")
+    adopted.git("branch", "-m", "production")
+    adopted.add_remote().git("symbolic-ref", "HEAD", "refs/heads/production")
     mend(adopted, "none is known", 0)
 
 

@@ -305,3 +305,8 @@ def test_deep_nesting(opening):
 def test_a_plan_past_the_limit_is_refused():
     with pytest.raises(CannotCheck, match="larger than 4 MiB"):
         parse_plan("a" * (limits.MAX_PLAN_BYTES + 1))
+
+
+@pytest.mark.parametrize("arrow", ["->", "→", "=>"])
+def test_a_state_after_an_arrow_is_no_note(arrow):
+    assert parse_plan(f"- [ ] Handle the transition pending {arrow} cancelled\n").open == 1
