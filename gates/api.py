@@ -47,10 +47,8 @@ def scan(
     A file, or a list of paths, may stand in place of `repo`; it is then relative to the working folder.
     `rules` names categories, and `severity` the least that is reported. Raises `CannotCheck` as `check` does.
     """
-    if isinstance(repo, list | tuple):
-        repo, paths = None, repo
-    elif isinstance(repo, str | os.PathLike) and os.path.isfile(repo):
-        repo, paths = None, [os.fspath(repo)]
+    if isinstance(repo, list | tuple) or (isinstance(repo, str | os.PathLike) and os.path.isfile(repo)):
+        return scan(None, repo, staged=staged, revisions=revisions, rules=rules, severity=severity)
     targets = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     categories = [rules] if isinstance(rules, str) else rules
     return _with_verdict(run_scan(_folder(repo), targets, staged, (revisions or "").split(), categories, severity))

@@ -4,7 +4,9 @@ import pytest
 
 from tests.fuzz import targets
 
-CRASHES = []
+CRASHES = [
+    (targets.payload, b'{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": "{ ls; }"}'),
+]
 
 
 @pytest.fixture(autouse=True)

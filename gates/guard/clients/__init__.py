@@ -1,7 +1,9 @@
 """One adapter for each client: it reads the client's payload into a `Call`, and words an `Answer` as it expects."""
 
+import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, Protocol, cast
 
@@ -43,9 +45,10 @@ def text(payload: Payload, *keys: str) -> str:
 def arguments(value: object) -> Mapping[str, Any]:
     """A tool's arguments, which some clients send as JSON in a string, and a patch as bare text."""
     if isinstance(value, str):
-        import json
-
-        value = json.loads(value) if value.lstrip().startswith("{") else {"command": value}
+        with suppress(ValueError):  # a shell group opens with a brace too
+            if value.lstrip().startswith("{"):
+                return arguments(json.loads(value))
+        return {"command": value}
     return value if isinstance(value, dict) else {}
 
 
