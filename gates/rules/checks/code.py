@@ -4,7 +4,10 @@ from collections.abc import Iterator
 
 from gates.rules.source import Source, Spot, regex
 
-_DEFINITION = r"\b(?:def|function|func|fn|fun|class|void|String|string|byte\[\]|import|use|using)\s+[\w.:]*\Z"
+_DEFINITION = (
+    r"\b(?:def|function|func|fn|fun|class|void|String|string|byte\[\]|import|use|using)\s+[\w.:]*\Z"
+    r"|\bfunc \([^()]*\) \Z"
+)
 
 
 def construct(source: Source, spot: Spot) -> Iterator[Spot]:
@@ -37,10 +40,10 @@ def setting(source: Source, spot: Spot) -> Iterator[Spot]:
 
 
 def tls_setting(source: Source, spot: Spot) -> Iterator[Spot]:
-    if regex(r"verify\s*=").match(spot.value):
+    if regex(r"verify\s*[=:]").match(spot.value):
         # Many functions take `verify`; it is about TLS only in a request.
         around = source.data[max(0, spot.start - 400) : spot.end]
-        client = r"(?i)request|http|session|client|url|\.(?:get|post|put|patch|delete|head)\("
+        client = r"(?i)request|http|session|client|url|ssl|tls|\.(?:get|post|put|patch|delete|head)\("
         if b"jwt." in source.before(spot.start) or not regex(client).search(around):
             return
     yield from setting(source, spot)

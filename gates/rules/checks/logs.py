@@ -21,7 +21,7 @@ _NAME = r"""[A-Za-z_\x80-\xff][\w\x80-\xff]*+"""
 # After a name, these show that something else than its value is logged.
 _NOT_THE_VALUE = (
     r"""(?:\(\))?["'\]]*+\s*+(?:[=!]=|=(?!\})|:\s|\?\s|&&|is\b|if\b|and\b|\[|\([^)]"""
-    r"""|(?:\??\.|->)(?!(?i:to_?s|lower|tolower|upper|strip|trim|value|clone)))"""
+    r"""|(?:\??\.|->)(?!(?i:to_?s|lower|tolower|upper|strip|trim|value|data\b|clone)))"""
 )
 _HIDING_CALL = (
     r"(?i)(?:(?:mask|redact|hash|sha\d|digest|anonym|obfusc|sanitiz|scrub|encrypt|censor|hide|last|domain|valid|empty|blank)\w*"

@@ -61,7 +61,7 @@ def account_number(source: Source, spot: Spot) -> Iterator[Spot]:
         return
     if regex(r"0000|(?:19|20)\d\d-\d\d-\d\d|0(?:1\d|2|[3-7]\d)-\d{3,4}-\d{4}\Z|\d{3}-\d\d-\d{5}\Z").match(spot.value):
         return  # a counter, a date, a telephone number, a business registration number
-    grouped = spot.value.count(b"-") >= 2 and len(digits) >= 10
+    grouped = spot.value.count(b"-") >= 2 and len(digits) >= 11
     if (
         regex(_ACCOUNT_LABEL).search(label) or (grouped and regex(_BANK_LABEL).search(label))
     ) and b"aws" not in label.lower():
@@ -151,7 +151,7 @@ def _label(source: Source, spot: Spot) -> bytes:
         row = regex(r"'[^']*'|\w\([^()]*\)").sub(b"", above[values:]).rpartition(b"(")[2]
         return b"".join(above[:values].rpartition(b"(")[2].split(b",")[row.count(b",") :][:1])
     before = source.before(spot.start, 80)
-    if not regex(r"[\w\x80-\xff]").search(before):  # alone on its line, so the name is on the one above
+    if regex(r"""[\s"'(=:-]*(?:(?i:number|no)[\s"':=]+)?""").fullmatch(before):  # its name is on the line above
         return source.before(max(0, spot.start - len(before) - 1), 80) + before.strip()
     return before
 

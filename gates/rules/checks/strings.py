@@ -129,8 +129,10 @@ def _interpolation(source: Source, literal: Literal, raw: bytes) -> str | None:
 
 
 def _operand_end(source: Source, at: int) -> int:
-    """The end of a name with its members, calls and subscripts."""
-    end, step = at, regex(_OPERAND).match(source.data, at)
+    """The end of a name or a string, with its members, calls and subscripts."""
+    literal = source.syntax.literal_at(at)
+    end = literal.end if literal and literal.start == at else at
+    step = regex(_MEMBER if end > at else _OPERAND).match(source.data, end)
     while step and end < at + 500:
         end = source.syntax.closing(step.end() - 1) if step[0] in (b"(", b"[") else step.end()
         step = regex(_MEMBER).match(source.data, end)
