@@ -14,7 +14,7 @@ _INTRODUCTION = """\
 <!-- Generated from gates/rules/data/ by: python -m gates.rules.reference > docs/rules.md -->
 
 `gates rules` lists these with your policy's severities and your own rules; `gates rules ID` explains one.
-[Scanning](scanning.md) covers waivers, your own rules, and when an error is lowered to a warning.
+[Scanning](scanning.md) says what is read, and when an error is lowered to a warning.
 
 In the examples, a field such as `<alnum:24>` or `<card>` stands for a value that the tests make up. PCI DSS numbers
 are requirements of version 4.0 that a finding bears on; a clean scan does not prove that one is met.

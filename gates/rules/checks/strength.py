@@ -61,7 +61,10 @@ _PROSE = word_set(
 
 
 def judge(source: Source, spot: Spot, kind: Holds) -> Iterator[Spot]:
-    if ceiling := _rate(source, spot, kind):
+    if spot.value.decode(errors="replace").lower() in _KEYWORDS:
+        if spot.value == b"secret" and kind is Holds.PASSWORD and not source.illustrative:
+            yield spot._replace(ceiling="warning")
+    elif ceiling := _rate(source, spot, kind):
         yield spot._replace(rule=_vendor(spot) or spot.rule, ceiling=ceiling)
     elif kind is not Holds.MAYBE and is_worth_masking(spot.value):
         yield spot._replace(reported=False)
@@ -137,7 +140,7 @@ def _rate_chosen(source: Source, spot: Spot, kind: Holds) -> Severity | None:
         in_fours = regex(r"(?:[a-z0-9]{4} ){3}[a-z0-9]{4}").fullmatch(value) and is_random(value)  # an app password
         return source.lenience if in_fours or ((phrase or spiced) and not is_sentence) else None
     if (not value.isascii() or _KEYWORDS.issuperset(parts)) and not regex(r"\d").search(value):
-        return "warning" if kind is Holds.PASSWORD and value == b"secret" and not source.illustrative else None
+        return None
     if not is_wordy(value):
         name_like = regex(_NAME).fullmatch(value)
         if kind is Holds.TOKEN:
