@@ -21,7 +21,7 @@ _EDITORS = "vi vim nvim nano emacs ed ex pico sponge dos2unix unix2dos set-conte
 # Programs whose first operand is a pattern or a script: the options that give it instead, and others with a value.
 _GREP_VALUES = "-A -B -C -m -g -t -T --glob --iglob --type --include --exclude --exclude-dir --context --max-count"
 _FILTERS = {
-    **dict.fromkeys(("grep", "egrep", "fgrep", "rg", "ag", "ack"), ("-e -f --regexp --file --files", _GREP_VALUES)),
+    **dict.fromkeys(("grep", "egrep", "fgrep", "rg", "ag", "ack"), ("-e -f --regexp --file", _GREP_VALUES)),
     **dict.fromkeys(("sed", "gsed"), ("-e -f --expression --file", "-l")),
     **dict.fromkeys(("awk", "gawk", "mawk"), ("-f", "-F -v -i")),
     **dict.fromkeys(("perl", "ruby"), ("-e -E", "-I -M -r")),
@@ -71,7 +71,7 @@ def _general(command: Command) -> Uses:
         reads = options.operands if program == "sort" else options.values("-in") * shows_key
         writes = options.values(_OUTPUT_OPTIONS[program]) + options.operands[:1] * (program == "patch")
         return _each("read", reads) + _each("write", writes)
-    operands = Options(command.arguments).operands
+    operands = Options(command.arguments, "-x -I --exclude" * program.endswith("diff")).operands
     if program in ("source", "."):
         operands = operands[:1]
     if program in _READERS.split():
@@ -82,7 +82,11 @@ def _general(command: Command) -> Uses:
 def _filter(command: Command) -> Uses:
     program = command.program
     script_options, valued = _FILTERS[program]
-    options = Options(command.arguments, f"{script_options} {valued}".replace("--files", ""), "-i" * (program != "yq"))
+    words = list(command.arguments)
+    for at in reversed(range(len(words))):
+        if program == "jq" and words[at] in ("--arg", "--argjson"):  # these take a name and a value
+            del words[at : at + 3]
+    options = Options(words, f"{script_options} {valued}", "-i" * (program != "yq"))
     operands = [word for word in options.operands if word]  # BSD sed takes '' for "keep no backup"
     if program == "yq" and operands[:1] in (["e"], ["eval"]):
         operands = operands[1:]
@@ -192,7 +196,8 @@ def _git(git: GitCall) -> Uses:
         return _each("write", paths) if source not in (None, "HEAD") else ()
     quiet = options.has("--stat --name-only --name-status --numstat --quiet -s -q -l -e -t")
     if name in ("show", "cat-file", "diff", "blame") or (name == "log" and options.has("-p --patch")):
-        return () if quiet else _each("read", (word.rpartition(":")[2] for word in options.operands if word[:1] != ":"))
+        named = (word for word in options.operands if not word.startswith((":!", ":^", ":(")))
+        return () if quiet else _each("read", (word.rpartition(":")[2] for word in named))
     return _each("read", options.operands[not options.has("-e -f") :]) if name == "grep" and not quiet else ()
 
 

@@ -106,7 +106,8 @@ def skips_hooks(git: GitCall) -> Denial | None:
         words = [word.lower() for word in options.operands]
         removes = options.has("--unset --unset-all") or words[:1] == ["unset"]
         sets = "core.hookspath" in words[:-1] and words[0] != "get" and not options.has("--get --get-all --get-regexp")
-        if sets or (removes and "core.hookspath" in words):
+        drops_section = options.has("--remove-section") or words[:1] == ["remove-section"]
+        if sets or (removes and "core.hookspath" in words) or (drops_section and "core" in words):
             return Denial("skip-hooks", "changing core.hooksPath turns the repository's hooks off", FIX_THE_CAUSE)
     if git.name not in _RUNS_HOOKS or git.is_dry_run:
         return None

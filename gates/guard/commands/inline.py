@@ -15,6 +15,7 @@ _TOKENS = (
     rf"""|(?s:'{{3}}.*?'{{3}}|"{{3}}.*?"{{3}}|`[^`]*+`)|{_STRING}|(?:#|//).*|\w+"""
 )
 _RUNS = ("system", "popen", "Popen", "run", "call", "check_call", "check_output", "exec", "execSync", "shell_exec")
+_OPENERS = ("io.", "os.", "codecs.", "gzip.", "File.", "fs.")
 _SAME_AS = {
     **dict.fromkeys(("rmtree", "rmSync", "rmdirSync", "rm_rf", "rm_r", "remove_tree"), "rm -r --"),
     **dict.fromkeys(("unlink", "unlinkSync"), "rm --"),
@@ -28,6 +29,8 @@ def as_shell(code: str) -> list[str]:
     scripts = []
     for match in re.finditer(_TOKENS, code):
         name = match["method"] or "" if match["name"] == "Path" else match["name"]
+        if name == "open" and code.endswith(".", 0, match.start()) and not code.endswith(_OPENERS, 0, match.start()):
+            continue  # a method of a browser, an HTTP client or the like
         if match["list"]:
             scripts += [shlex.join(map(_value, re.findall(_STRING, match["list"])))] * (name in _RUNS)
         elif name in _RUNS:

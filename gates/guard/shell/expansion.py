@@ -11,6 +11,7 @@ from gates.limits import MAX_SHELL_STEPS, MAX_SHELL_WORD
 _OPEN, _COMMA, _CLOSE = "\ufdd3", "\ufdd4", "\ufdd5"  # the braces and commas that are not quoted
 _BRACES = str.maketrans("{,}", _OPEN + _COMMA + _CLOSE)
 _LITERAL = str.maketrans(_OPEN + _COMMA + _CLOSE, "{,}")
+_USUAL_VALUES = {"TMPDIR": "/tmp", "SHELL": "/bin/sh"}  # a hook may lack what the agent's shell has
 
 
 class Scope:
@@ -55,7 +56,7 @@ class Scope:
             return "0"
         if not name.isidentifier():
             return UNKNOWN
-        value = self.environment.get(name, "/tmp" if name == "TMPDIR" else None)
+        value = self.environment.get(name, _USUAL_VALUES.get(name))
         # Only paths matter here, and any other value may be a secret that must not reach a message or the log.
         return value if not value or os.path.isabs(value) or name in ("USER", "LOGNAME") else UNKNOWN
 

@@ -73,7 +73,7 @@ def is_shell(command: Command) -> bool:
 
 
 def is_language(command: Command) -> bool:
-    return family(command) in _LANGUAGES
+    return family(command) in _LANGUAGES and "dbshell" not in command.arguments[:2]
 
 
 def is_database(command: Command) -> bool:

@@ -37,6 +37,8 @@ def printed(command: Command, read: Callable[[str], str]) -> str:
     operands = options.operands
     if program == "cat":
         return "".join(command.stdin if name == "-" else read(name) for name in operands or ["-"])
+    if program == "ls" and not operands and not options.has("-l -d"):
+        return "*\n"
     if program == "mktemp":
         folder = options.value("-p --tmpdir") or ("/tmp" if options.has("-t --tmpdir") or not operands else "")
         return os.path.join(folder, operands[0] if operands else "tmp.XXXXXX")
