@@ -59,7 +59,7 @@ def no_usable_plan(plans: Sequence[StoredPlan], edits: Sequence[Edit], branch: B
     )
     remedy = (
         f'run `gates plan new {_suggested_name(branch)}`, list the steps in it as "- [ ] task" lines and commit it; '
-        "or update the plan that this work belongs to"
+        "or add or update this work's plan in any supported layout, such as OpenSpec or Spec Kit"
     )
     details = _with_rest(paths[:_MOST_LISTED], len(paths)) if len(paths) > 1 else []
     missing = finding("plan-missing", f"this branch changes {size} and has no plan", remedy, commit)
