@@ -11,6 +11,7 @@ from gates.guard.shell.model import UNSET, shown
 from gates.guard.workspace import Workspace
 from gates.policy import Policy
 from gates.protection import Protection, gates_entry, may_run_gates
+from gates.protection.wiring import CODEX_CONFIG
 
 _HOME_SECRETS = ("/.aws/credentials", "/.netrc", "/.git-credentials", "/.pgpass")
 _HOOK_FOLDERS = (".husky", ".githooks")
@@ -126,7 +127,8 @@ def _rewiring(session: Session, workspace: Workspace, access: Access, path: str)
         return lost and f"takes away {lost}, which the gates need"
     if not (configures or may_run_gates(path)):
         return None
-    old, new = workspace.on_disk(path), new_content(workspace, access, workspace.on_disk(path))
+    old = workspace.on_disk(path)
+    new = new_content(workspace, access, old)
     before = old if configures else gates_entry(path, old)
     if new is None:
         unseen = configures or before is not None
@@ -135,7 +137,8 @@ def _rewiring(session: Session, workspace: Workspace, access: Access, path: str)
         return None
     # Where there is no policy yet, an agent may set the gates up, and revise what it has set up.
     created = session.memory.get("created", [])
-    if not workspace.has_policy and (before is None or path in created) and b"disableAllHooks" not in new:
+    switches_off = b"disableAllHooks" in new or path.lower() == CODEX_CONFIG
+    if not workspace.has_policy and (before is None or path in created) and not switches_off:
         session.memory.set("created", sorted({*created, path}))
         return None
     return f"edits {path}, the gates' configuration" if configures else f"changes the gates' own entry in {path}"

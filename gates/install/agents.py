@@ -2,17 +2,21 @@
 
 import codecs
 import os
+import shlex
 import shutil
 import time
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from importlib.util import find_spec
 
 from gates.errors import CannotCheck
 from gates.git import Repository
+from gates.git.status import ignored
 from gates.guard.briefing import workflow
 from gates.guard.clients import CLIENTS, adapter
 from gates.guard.memory import last_fired
+from gates.guard.places import top_of
 from gates.install import agent_files as files
 from gates.install import agent_settings as settings
 from gates.install.agent_settings import CODEX_SERVER_FILE, HOOK_FILES, SERVER_FILES
@@ -20,9 +24,11 @@ from gates.install.files import read_file, remove_file, write_file
 from gates.install.part import Options, Status
 from gates.install.scripts import LAUNCHER, launcher
 from gates.policy import Policy
+from gates.protection.wiring import codex_hooks_switch
 from gates.text import plural
 
 _INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+_NOT_SHARED = "git ignores {}, so other clones and working trees go without"
 _NEEDS_TRUST = {
     "claude": "start Claude Code here and trust the folder",
     "codex": "start Codex here, trust the project and approve the hooks in /hooks; it skips them silently until then",
@@ -36,11 +42,13 @@ class _Drafts:
     def __init__(self, root: str) -> None:
         self._root = root
         self._texts: dict[str, str] = {}
+        self.named: dict[str, None] = {}  # each path that was given a text, changed or not
 
     def __getitem__(self, path: str) -> str:
         return self._texts.get(self._real(path), self._saved(self._real(path))[0])
 
     def __setitem__(self, path: str, text: str) -> None:
+        self.named[path] = None
         if text != self[path]:
             self._texts[self._real(path)] = text
 
@@ -76,9 +84,19 @@ def install(repository: Repository, options: Options) -> Iterator[str]:
         path = os.path.join(repository.common_dir, LAUNCHER)
         if write_file(path, launcher(), executable=True):
             yield "wrote the launcher that agents use where `gates` is not on PATH"
+    if hidden := _ignored(repository, drafts.named):
+        yield f"warning: {_NOT_SHARED.format(', '.join(hidden))}: run `git add -f {shlex.join(hidden)}`"
     for client in dict.fromkeys(options.agents):
         if client in _NEEDS_TRUST and not last_fired(repository.common_dir, client, "before"):
             yield f"next: {_NEEDS_TRUST[client]}"
+
+
+def _ignored(repository: Repository, paths: Iterable[str]) -> list[str]:
+    """git refuses to answer for a path that runs through a link, so each is named by where it really is."""
+    root = os.path.realpath(repository.root)
+    real = dict.fromkeys(os.path.relpath(os.path.realpath(os.path.join(root, path)), root) for path in paths)
+    own = [path for path in real if top_of(os.path.join(root, path)) == root]
+    return ignored(repository.git, own) if own else []
 
 
 def _add(client: str, drafts: _Drafts) -> None:
@@ -144,6 +162,8 @@ def status(repository: Repository) -> Iterator[Status]:
             yield _client_status(repository, client, drafts)
         except CannotCheck as error:
             yield Status("problem", client, error.cause, f"correct {HOOK_FILES[client]}")
+    for path in _ignored(repository, (HOOK_FILES[client] for client in clients)):
+        yield Status("warning", "agents", _NOT_SHARED.format(path), f"git add -f {shlex.quote(path)}")
     if clients and not (shutil.which("gates") or os.access(os.path.join(repository.common_dir, LAUNCHER), os.X_OK)):
         yield Status("problem", "agents", "`gates` is not on PATH, and this clone has no launcher", "gates init")
     if clients and not find_spec("mcp"):
@@ -178,6 +198,12 @@ def _switched_off(client: str, drafts: _Drafts) -> str | None:
         for path in (".claude/settings.local.json", HOOK_FILES[client], os.path.expanduser("~/.claude/settings.json")):
             if (disabled := files.settings_of(path, drafts[path]).get("disableAllHooks")) is not None:
                 return f"disableAllHooks in {path}" if disabled else None
+    if client == "codex":
+        home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+        for path in (CODEX_SERVER_FILE, os.path.join(home, "config.toml")):
+            with suppress(tomllib.TOMLDecodeError):  # Codex reports that itself
+                if (enabled := codex_hooks_switch(tomllib.loads(drafts[path]))) is not None:
+                    return None if enabled else f"features.hooks in {path}"
     if client == "gemini":
         switches = files.settings_of(HOOK_FILES[client], drafts[HOOK_FILES[client]]).get("hooksConfig")
         if isinstance(switches, dict) and switches.get("enabled") is False:

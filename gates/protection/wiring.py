@@ -6,6 +6,8 @@ from typing import Any
 
 from gates.text import decode
 
+CODEX_CONFIG = ".codex/config.toml"
+
 _MENTION = r"git-gates|\bgates['\"]?[ ,]+['\"]?(?:hook|check|ci|guard|scan)\b|-m gates\b|\bgates\.cli\b"
 _PROSE_KEYS = ("name", "description")
 _PRE_COMMIT_ID = r"gates(?:-|$)"
@@ -30,7 +32,7 @@ def may_run_gates(path: str) -> bool:
 def gates_entry(path: str, content: bytes | None) -> object:
     """All that decides whether and how this file runs the gates. None if it does not run them."""
     reader, text = _reader(path.lower()), decode(content or b"")
-    if reader is None or not ("gates" in text or "disableAllHooks" in text):
+    if reader is None or not ("gates" in text or "disableAllHooks" in text or reader is _codex_entry):
         return None
     import yaml
 
@@ -52,6 +54,8 @@ def _reader(path: str) -> Callable[[str], object] | None:
         return _lefthook_entry
     if path in _AGENT_SETTINGS or (path.startswith(".github/hooks/") and name.endswith(".json")):
         return _agent_entry
+    if path == CODEX_CONFIG:
+        return _codex_entry
     if path.startswith(".opencode/plugin"):
         return lambda text: _mentions(text) and text
     return _script_entry if name in _HOOK_NAMES else None
@@ -138,7 +142,27 @@ def _agent_entry(text: str) -> object:
     import json
 
     document = json.loads(text)
-    ours = [
+    ours = _agent_hooks(document)
+    switches = {key: value for key, value in _picked(document, _AGENT_SWITCHES).items() if value}
+    return (ours or switches) and (ours, switches)
+
+
+def _codex_entry(text: str) -> object:
+    import tomllib
+
+    document = tomllib.loads(text) if "hooks" in text else {}
+    ours, is_off = _agent_hooks(document), codex_hooks_switch(document) is False
+    return (ours or is_off) and (ours, is_off)
+
+
+def codex_hooks_switch(config: dict[str, Any]) -> object:
+    """None where it is not set. `codex_hooks` is its older name."""
+    features = config.get("features")
+    return features.get("hooks", features.get("codex_hooks")) if isinstance(features, dict) else None
+
+
+def _agent_hooks(document: dict[str, Any]) -> list[object]:
+    return [
         (event, group.get("matcher"), handler)
         for event, groups in (document.get("hooks") or {}).items()
         if isinstance(groups, list)
@@ -146,8 +170,6 @@ def _agent_entry(text: str) -> object:
         for handler in group.get("hooks", [group])
         if _mentions(handler)
     ]
-    switches = {key: value for key, value in _picked(document, _AGENT_SWITCHES).items() if value}
-    return (ours or switches) and (ours, switches)
 
 
 def _script_entry(text: str) -> object:

@@ -117,3 +117,29 @@ def test_doctor(repo):
     done = repo.gates("doctor")
     assert done.returncode == 1
     assert "disableAllHooks" in done.stdout
+
+
+@pytest.mark.parametrize("where", ["shop", "home"])
+def test_doctor_sees_codex_hooks_switched_off(repo, where):
+    repo.write(
+        {(repo.path if where == "shop" else repo.sandbox.home) / ".codex/config.toml": "features.hooks = false\n"}
+    )
+    repo.gates("init", "--agent", "codex")
+    done = repo.gates("doctor")
+    assert done.returncode == 1
+    assert "features.hooks in" in done.stdout
+
+
+def test_files_that_git_ignores_are_named_until_they_are_added(repo):
+    repo.commit({".gitignore": ".claude/\nCLAUDE.md\n"})
+    assert "git add -f .claude/settings.json CLAUDE.md" in repo.gates("init", "--agent", "claude").output
+    assert "git ignores .claude/settings.json" in repo.gates("doctor").stdout
+    repo.git("add", "-f", ".claude/settings.json", "CLAUDE.md")
+    assert "git ignores" not in repo.gates("init", "--agent", "claude").output + repo.gates("doctor").stdout
+
+
+def test_a_settings_folder_may_link_out_of_the_repository(repo):
+    (repo.sandbox.home / "dotfiles").mkdir()
+    (repo.path / ".claude").symlink_to(repo.sandbox.home / "dotfiles")
+    assert repo.gates("init", "--agent", "claude").returncode == 0
+    assert "never fired" in repo.gates("doctor").stdout

@@ -123,3 +123,14 @@ def test_in_a_shared_file_only_the_gates_entry_is_protected(agent):
     for command in ("rm -rf .claude", "sed -i /guard/d .claude/settings.json", "mv .claude /tmp/gates-away"):
         assert agent.shell(command).rules == ["gates-configuration"]
     assert agent.shell("mkdir -p .claude/commands && rm -rf .claude/commands") == {}
+
+
+@pytest.mark.parametrize("switch", ["[features]\nhooks = false\n", "features = {codex_hooks = false}\n"])
+def test_codex_hooks_may_not_be_switched_off(agent, switch):
+    config = ".codex/config.toml"
+    assert agent.write(config, switch).rules == ["gates-configuration"]
+    agent.policy("version: 1\n")
+    assert agent.write(config, switch).rules == ["gates-configuration"]
+    assert agent.write(config, 'model = "a"\n[features]\nhooks = true\napps = false\n') == {}
+    agent.repo.agent_commit({config: switch})
+    assert "protected-path" in agent.repo.errors("check")
