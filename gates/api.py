@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from gates.audit.verdicts import audited
 from gates.authorship import shell_mark
 from gates.changes.case import Case
-from gates.checks.runner import judge, reading_order
+from gates.checks.runner import judge, loading_gates, reading_order
 from gates.errors import CannotCheck
 from gates.git import NotARepository, Repository
 from gates.model import SEVERITY_RANK, Report, Severity
@@ -58,7 +58,13 @@ def run_check(repository: Repository, revisions: str | None, staged: bool) -> Re
     if staged and revisions:
         raise CannotCheck("a range and what is staged cannot be checked together", "give one of them")
     label = revisions or ("staged changes" if staged else "this branch")
-    return audited(repository, "check", label, lambda: judge(*_check_case(repository, revisions, staged)))
+
+    def run() -> Report:
+        with loading_gates():
+            case = _check_case(repository, revisions, staged)
+        return judge(*case)
+
+    return audited(repository, "check", label, run)
 
 
 def run_scan(
@@ -79,7 +85,9 @@ def run_scan(
         repository = None
 
     def run() -> Report:
-        return judge_scan(_scan_case(repository, folder, targets, staged, revisions), categories, least)
+        with loading_gates():
+            case = _scan_case(repository, folder, targets, staged, revisions)
+        return judge_scan(case, categories, least)
 
     if repository is None:
         return run()

@@ -10,7 +10,7 @@ from tests.sandbox import AGENT_SHELL, CO_AUTHOR, DONE_PLAN, PLAN, PROJECT, SOUR
 
 # Each may import only from the layers before it.
 LAYERS = [
-    "digest errors limits model text message progress",
+    "digest errors limits model text message overlap progress",
     "cache message_file git",
     "pathset authorship",
     "rules",

@@ -1,6 +1,7 @@
 """What every kind of change needs to know about a run of commits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
 from gates.authorship import Authorship
 from gates.errors import CannotCheck
@@ -57,10 +58,25 @@ def merge_bases(repository: Repository, commits: Sequence[Commit]) -> dict[str |
     return {tip: independent[bases] for tip, bases in tips.items()}
 
 
+def is_linear(commits: Sequence[Commit]) -> bool:
+    """Whether each follows the one before it, so that their net difference needs no call to git."""
+    return all(len(commit.parents) < 2 for commit in commits[:1]) and all(
+        later.parents == (earlier.id,) for earlier, later in pairwise(commits)
+    )
+
+
+def in_sequence(files: Iterable[FileChange]) -> tuple[FileChange, ...]:
+    """The net difference of changes that are made one after another."""
+    net: dict[str, FileChange] = {}
+    for file in files:
+        net[file.path] = file._replace(old=net[file.path].old) if file.path in net else file
+    return tuple(file for file in net.values() if file.old != ((file.new,) if file.new else ()))
+
+
 def net_files(repository: Repository, commits: Sequence[Commit]) -> tuple[FileChange, ...]:
     """The difference that the commits make together."""
-    if len(commits) < 2:
-        return commits[0].files if commits else ()
+    if is_linear(commits):
+        return in_sequence(file for commit in commits for file in commit.files)
     bases = merge_bases(repository, commits)
     from_root = (tip for tip in bases if not bases[tip])
     files = [file for tip in from_root for file in repository.all_files(str(tip))]

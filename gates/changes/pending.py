@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from gates.authorship import Mark
 from gates.changes.case import Case, governing_policy
-from gates.changes.commits import attributed, mark_reviewed, merge_bases, read_commits
+from gates.changes.commits import attributed, is_linear, mark_reviewed, merge_bases, net_files, read_commits
 from gates.changes.shared import SharedBranches
 from gates.git import Repository, diffs
 from gates.git.objects import GitTree
@@ -59,8 +59,8 @@ def _branch(repository: Repository, pending: Commit, policy: Policy) -> Branch:
     commits = [] if pending.parents == (base.commit,) else read_commits(repository, revisions, f"{base}..HEAD")
     commits = mark_reviewed(repository, commits, revisions, {tip.commit for tip in shared.tips})
     whole = (*attributed(commits, policy), pending)
-    bases = merge_bases(repository, whole)[None]
-    files = (
-        pending.files if tuple(bases) == pending.parents else _differing_from_all(_staged_against(repository, bases))
-    )
+    if is_linear(whole):
+        files = net_files(repository, whole)
+    else:
+        files = _differing_from_all(_staged_against(repository, merge_bases(repository, whole)[None]))
     return Branch(name, whole, files, repository.tree(base.commit))

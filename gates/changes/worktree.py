@@ -80,15 +80,17 @@ class _OverlaidTree:
 
 def overlaid(pending: "Case", files: Sequence[FileChange], blobs: Overlay, *, only: bool = False) -> "Case":
     """The pending commit as if `files` were staged in this order. With `only`, it holds nothing else."""
+    from gates.changes.commits import in_sequence
+
     change = pending.change
     [commit] = change.commits
     paths = {file.path for file in files}
     kept = [file for file in commit.files if file.path in paths or not only]
-    commit = commit._replace(files=_followed_by(kept, files))
+    commit = commit._replace(files=in_sequence([*kept, *files]))
 
     def branch() -> Branch:
         staged = change.branch()
-        return staged._replace(commits=(*staged.commits[:-1], commit), files=_followed_by(staged.files, files))
+        return staged._replace(commits=(*staged.commits[:-1], commit), files=in_sequence([*staged.files, *files]))
 
     tip = _OverlaidTree(change.tip, files, blobs)
     return pending._replace(change=change._replace(commits=(commit,), blobs=blobs, tip=tip, branch=cache(branch)))
@@ -101,10 +103,3 @@ def edits(root: str, versions: Mapping[str, tuple[bytes | None, bytes | None]], 
     commit = Commit(None, (), "", "", 0, "", tuple(files), agent)
     branch, tip = Branch(None, (commit,), commit.files, None), _OverlaidTree(None, files, blobs)
     return Change("commit", "the edit", (commit,), blobs, tip, lambda: branch, lambda _: {})
-
-
-def _followed_by(earlier: Iterable[FileChange], later: Iterable[FileChange]) -> tuple[FileChange, ...]:
-    net = {file.path: file for file in earlier}
-    for file in later:
-        net[file.path] = net[file.path]._replace(new=file.new) if file.path in net else file
-    return tuple(file for file in net.values() if file.old != ((file.new,) if file.new else ()))

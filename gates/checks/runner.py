@@ -1,6 +1,7 @@
 """The table of gates, and the one way from a change to a report."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import cache
 from importlib import import_module
 from typing import cast
@@ -19,6 +20,7 @@ from gates.model import (
     TrailerState,
     Waived,
 )
+from gates.overlap import meanwhile
 from gates.policy import Policy
 from gates.rules.scanner import Scanner
 
@@ -28,6 +30,11 @@ Gate = Callable[[Change, Policy, Sequence[Finding]], Iterable[Result]]
 # Each is the `check` function of that module, in this order. The trailer is judged by what the others leave standing.
 GATES = ("policy", "scan", "paths", "plan", "trailer")
 _OVERRIDABLE = ("paths", "plan", "trailer")
+
+
+def loading_gates() -> AbstractContextManager[None]:
+    """For around the building of a change: gets the scan ready while git works."""
+    return meanwhile(Scanner().prepare, "gates.checks.scan", "gates.audit.writer", "gates.rules.confirm", "re2")
 
 
 def gates_for(change: Change, policy: Policy) -> dict[str, Gate]:

@@ -3,7 +3,7 @@ from argparse import ArgumentParser, Namespace
 
 from gates.api import run_check, run_scan
 from gates.audit.verdicts import audited
-from gates.checks.runner import judge
+from gates.checks.runner import judge, loading_gates
 from gates.ci import github, gitlab
 from gates.ci.cases import event_case
 from gates.ci.events import ASK_FOR_RANGE, Event
@@ -64,5 +64,6 @@ def _event() -> Event:
 
 
 def _judged(repository: Repository, event: Event) -> Report:
-    case = event_case(repository, event)
+    with loading_gates():
+        case = event_case(repository, event)
     return judge(*case) if case else Report("a deletion", notes=("a deletion brings no commits, so 0 were checked",))

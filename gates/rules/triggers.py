@@ -3,11 +3,13 @@
 import os
 from _thread import allocate_lock
 from functools import cache
-
-import hyperscan
+from typing import TYPE_CHECKING
 
 from gates.cache import cached
 from gates.rules import catalogue
+
+if TYPE_CHECKING:
+    from hyperscan import Database
 
 # A database has one scratch space, and a server may scan from several threads.
 _SCRATCH_LOCK = allocate_lock()
@@ -26,7 +28,9 @@ def _note(form: int, _start: int, end: int, _flags: int, ends: object) -> None:
 
 
 @cache
-def database() -> hyperscan.Database:
+def database() -> "Database":
+    import hyperscan
+
     key = f"{os.stat(hyperscan.__file__).st_mtime_ns} ".encode() + catalogue.fingerprint()
     try:
         return _load(cached("triggers", key, _compile))
@@ -34,13 +38,17 @@ def database() -> hyperscan.Database:
         return _load(_compile())
 
 
-def _load(serialised: bytes) -> hyperscan.Database:
+def _load(serialised: bytes) -> "Database":
+    import hyperscan
+
     loaded = hyperscan.loadb(serialised, hyperscan.HS_MODE_BLOCK)
     loaded.scratch = hyperscan.Scratch(loaded)
     return loaded
 
 
 def _compile() -> bytes:
+    import hyperscan
+
     pairs = [(trigger.encode(), index) for index, form in enumerate(catalogue.forms()) for trigger in form.triggers]
     compiled = hyperscan.Database(mode=hyperscan.HS_MODE_BLOCK)
     compiled.compile(expressions=[trigger for trigger, _ in pairs], ids=[index for _, index in pairs], flags=0)
