@@ -6,7 +6,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -48,6 +47,16 @@ class Timing:
         return statistics.median(theirs / ours for ours, theirs in zip(self.seconds, other.seconds, strict=True))
 
 
+# A child's peak memory starts from its parent's, so a small process starts the command and reports on it.
+_STOPWATCH = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+seconds = time.perf_counter() - started
+os.write(int(sys.argv[1]), f"{seconds} {usage.ru_maxrss} {os.waitstatus_to_exitcode(status)}".encode())
+"""
+
+
 class Bench:
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
@@ -75,20 +84,18 @@ class Bench:
         return {name: Timing([s for s, _ in runs[1:]], max(m for _, m in runs[1:])) for name, runs in laps.items()}
 
     def _time(self, folder: Path, step: Step) -> tuple[float, float]:
-        with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as output:
+        with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as lap:
             stdin.write(step.stdin.encode())
             stdin.seek(0)
-            started = time.perf_counter()
-            process = subprocess.Popen(
-                step.command, cwd=folder, env={**self.env, **step.env}, stdin=stdin, stdout=output, stderr=output
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - started
-            process.returncode = os.waitstatus_to_exitcode(status)
+            command = [sys.executable, "-IS", "-c", _STOPWATCH, str(lap.fileno()), *step.command]
+            streams = {"stdin": stdin, "stdout": output, "stderr": output, "pass_fds": [lap.fileno()]}
+            subprocess.run(command, cwd=folder, env={**self.env, **step.env}, check=True, **streams)
+            lap.seek(0)
+            seconds, peak, status = map(float, lap.read().split())
             output.seek(0)
             found = not step.expect or any(step.expect.encode() in line for line in output)
-            if process.returncode not in step.statuses or not found:
+            if status not in step.statuses or not found:
                 output.seek(0)
-                problem = f"exited {process.returncode}" if found else f"did not report {step.expect!r}"
+                problem = f"exited {status:.0f}" if found else f"did not report {step.expect!r}"
                 raise SystemExit(f"{step.command} {problem}:\n{output.read(3000).decode(errors='replace')}")
-        return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
