@@ -8,6 +8,7 @@ from typing import Any
 from gates.rules import catalogue
 from gates.rules.catalogue import Form
 from gates.rules.source import Source, Spot
+from gates.rules.triggers import Firing
 
 Check = Callable[[Source, Spot], Iterable[Spot]]
 
@@ -15,13 +16,15 @@ _LONGEST_MATCH = 8192
 _LONGEST_LEAD = 2048  # from the start of a match to the end of its trigger
 
 
-def confirmed(source: Source, fired: dict[int, list[int]]) -> Iterator[Spot]:
+def confirmed(source: Source, firings: Iterable[Firing]) -> Iterator[Spot]:
     forms = catalogue.forms()
-    for index, ends in fired.items():
+    ends_by_form: dict[int, list[int]] = {}
+    for end, index in firings:
+        ends_by_form.setdefault(index, []).append(end)
+    for index, ends in ends_by_form.items():
         form = forms[index]
         if form.languages and source.language not in form.languages:
             continue
-        ends.sort()
         for spot in _matches(source, form, ends) if form.pattern else (Spot(form.rule, end, end, b"") for end in ends):
             yield from _check(form.check)(source, spot)
 

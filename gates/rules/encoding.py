@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from gates.rules.model import Unscannable
 
@@ -75,6 +76,9 @@ def _is_binary(data: bytes) -> bool:
 
 def narrow_codec(data: bytes) -> str | None:
     """The codec of text that is not wide; None if it is none of them, which leaves Latin-1 and damaged UTF-8."""
+    with suppress(UnicodeDecodeError):
+        if len(data) <= _CHUNK and data.decode():
+            return "utf-8"
     for codec, script in (("utf-8", ""), *_DOUBLE_BYTE):
         try:
             if sum(bool(re.search(script, text)) for text in _decoded(data, codec, "strict")):

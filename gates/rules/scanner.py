@@ -10,11 +10,14 @@ from gates.pathset import PathSet
 from gates.rules import catalogue, triggers
 from gates.rules.catalogue import Rule
 from gates.rules.encoding import blanked, normalise
+from gates.rules.filetypes import language
 from gates.rules.model import SENSITIVE_CATEGORIES, Hit, TeamRule
 
 if TYPE_CHECKING:
     from gates.rules.masking import Mask
     from gates.rules.source import Source, Spot
+
+_WORTH_COMPARING = range(6_000, 8_000_000)  # a smaller text is as quickly scanned, and a larger one too big to keep
 
 
 class Scanner:
@@ -30,10 +33,11 @@ class Scanner:
         self._severity = dict(severity)
         self._categories = frozenset(categories)
         self._rules = {rule.id: _described(rule) for rule in team_rules}
+        self._last: tuple[str | None, bytes, list[triggers.Firing]] | None = None  # a path's versions come in a row
 
     def prepare(self) -> None:
         """Loads the triggers now. Called before forking, it saves each worker from compiling them on a cold cache."""
-        triggers.database()
+        triggers.prepare()
 
     def rule(self, rule_id: str) -> Rule:
         """Raises KeyError for an unknown id."""
@@ -78,7 +82,7 @@ class Scanner:
         return [(rule, PathSet(rule.paths)) for rule in self._team_rules]
 
     def _find(self, data: bytes, path: str | None) -> tuple["Source | None", list["Spot"]]:
-        fired = triggers.fired(data)
+        fired = self._fired(data, path)
         if not fired and not self._team_rules:
             return None, []
         from gates.rules.confirm import confirmed
@@ -93,6 +97,19 @@ class Scanner:
 
                 spots += matches(rule, data)
         return source, spots
+
+    def _fired(self, data: bytes, path: str | None) -> list[triggers.Firing]:
+        in_code = path is not None and language(path) is not None
+        if len(data) not in _WORTH_COMPARING:
+            return triggers.fired(data, in_code)
+        if self._last and self._last[0] == path:
+            from gates.rules.versions import fired_again
+
+            fired = fired_again(data, in_code, *self._last[1:])
+        else:
+            fired = triggers.fired(data, in_code)
+        self._last = path, data, fired
+        return fired
 
     def _is_selected(self, spot: "Spot") -> bool:
         rule = self.rule(spot.rule)

@@ -1,6 +1,8 @@
 """Just enough of each language to tell code from comments and strings, and to find where a bracket closes."""
 
-from bisect import bisect_right
+from bisect import bisect_left
+from itertools import islice
+from re import Match
 from typing import NamedTuple
 
 from gates.rules.source import regex
@@ -58,12 +60,11 @@ class Syntax:
         self._language = language
         self.known = language in _LITERALS
         self._unread = regex("|".join(_LITERALS[language]) if self.known else r"\A(?!)").finditer(data)
-        self._starts: list[int] = []
-        self._ends: list[int] = []
+        self._spans: list[tuple[int, int]] = []
 
     def literal_at(self, at: int) -> Literal | None:
         index = self._index(at)
-        return self._literal(index) if index >= 0 and at < self._ends[index] else None
+        return self._literal(index) if index >= 0 and at < self._spans[index][1] else None
 
     def literals(self, start: int, end: int) -> list[Literal]:
         """Those that begin in this stretch."""
@@ -118,11 +119,11 @@ class Syntax:
         return min(len(self._data), opening + reach)
 
     def _index(self, at: int) -> int:
-        while (not self._starts or self._starts[-1] <= at) and (found := next(self._unread, None)):
-            self._starts.append(found.start())
-            self._ends.append(found.end())
-        return bisect_right(self._starts, at) - 1
+        spans = self._spans
+        while (not spans or spans[-1][0] <= at) and (more := list(map(Match.span, islice(self._unread, 32)))):
+            spans += more
+        return bisect_left(spans, (at + 1,)) - 1
 
     def _literal(self, index: int) -> Literal:
-        start = self._starts[index]
-        return Literal(start, self._ends[index], self._data.startswith(_COMMENT_MARKS, start))
+        start, end = self._spans[index]
+        return Literal(start, end, self._data.startswith(_COMMENT_MARKS, start))
