@@ -85,7 +85,7 @@ def run_scan(
         repository = None
 
     def run() -> Report:
-        with loading_gates():
+        with loading_gates(workers=not staged):
             case = _scan_case(repository, folder, targets, staged, revisions)
         return judge_scan(case, categories, least)
 

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator, Sequence
+from io import FileIO
 
 from gates.changes.case import Case
 from gates.errors import CannotCheck
@@ -20,7 +21,7 @@ class Folder:
 
     def read(self, blob: str) -> bytes:
         try:
-            with open(os.path.join(self.root, blob), "rb", buffering=0) as file:
+            with FileIO(f"{self.root}/{blob}") as file:
                 too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
                 return file.read(MAX_FILE_BYTES + 1) if too_large else file.readall()
         except OSError as error:

@@ -32,9 +32,10 @@ GATES = ("policy", "scan", "paths", "plan", "trailer")
 _OVERRIDABLE = ("paths", "plan", "trailer")
 
 
-def loading_gates() -> AbstractContextManager[None]:
+def loading_gates(*, workers: bool = False) -> AbstractContextManager[None]:
     """For around the building of a change: gets the scan ready while git works."""
-    return meanwhile(Scanner().prepare, "gates.checks.scan", "gates.audit.writer", "gates.rules.confirm", "re2")
+    modules = ["gates.checks.scan", "gates.audit.writer", "gates.rules.confirm", "re2"]
+    return meanwhile(Scanner().prepare, *modules, *["concurrent.futures.process"] * workers)
 
 
 def gates_for(change: Change, policy: Policy) -> dict[str, Gate]:

@@ -13,8 +13,8 @@ from gates.rules.scanner import Scanner
 Text = tuple[str, str]  # a path, and the blob at it: what a rule finds depends on both
 Outcome = Sequence[Hit] | Skipped
 
-_BATCH = 200
-_WORTH_WORKERS = 1200  # with fewer texts, starting processes costs more than it saves
+_BATCH = 100
+_WORTH_WORKERS = 600  # with fewer texts, starting processes costs more than it saves
 _MOST_WORKERS = 8
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
