@@ -8,6 +8,7 @@ from gates.guard import tools
 from gates.guard.actions import paths_of
 from gates.guard.model import Access, Denial, as_bytes
 from gates.guard.paths import new_content
+from gates.guard.places import is_within
 from gates.guard.session import Session
 from gates.guard.wording import as_denial
 from gates.guard.workspace import Workspace
@@ -23,7 +24,7 @@ class Edits(NamedTuple):
     workspace: Workspace
     paths: list[str]
     versions: Versions  # of those whose new content is known, and of the files that are moved away
-    composed: set[str]  # those whose new content the agent has written, and not merely copied
+    composed: set[str]  # those whose new content the agent has written or brought in, not merely moved about
 
 
 def edits_of(session: Session, accesses: Iterable[Access]) -> list[Edits]:
@@ -40,7 +41,7 @@ def edits_of(session: Session, accesses: Iterable[Access]) -> list[Edits]:
 def _add(edits: Edits, access: Access, path: str) -> None:
     workspace = edits.workspace
     edits.paths.extend([path] if access.kind == "write" else [])
-    if access.kind == "write" and not (access.content or access.source):
+    if access.kind == "write" and not (access.content or access.source or access.added):
         return
     original, current = edits.versions.get(path) or (workspace.on_disk(path),) * 2
     new = new_content(workspace, access, current) if access.kind == "write" else None
@@ -48,7 +49,8 @@ def _add(edits: Edits, access: Access, path: str) -> None:
         new = (current or b"") + b"\n" + as_bytes(access.added)
     if new is not None or access.kind == "delete":
         edits.versions[path] = original, new
-    if new is not None and access.content:
+    brought_in = access.source and not is_within(os.path.realpath(access.source), workspace.top)
+    if new is not None and (access.content or brought_in):
         edits.composed.add(path)
 
 

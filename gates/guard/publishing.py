@@ -33,28 +33,33 @@ _PULL_REQUEST_VALUES = "-B -H -R -t -b -F -l -a -r -m -p -T --base --head --repo
 
 def denials(session: Session, steps: Sequence[Step]) -> Iterator[Denial]:
     added: list[GitCall] = []
-    files_known = index_known = True
+    written: set[str] = set()
+    files_known = index_known = branch_known = True
     for command, git, accesses in steps:
         workspace = session.workspace_at((git.command if git else command).folder) if _publishes(command, git) else None
         if workspace and workspace.repository and command.place == "here" and not (git and git.is_redirected):
             repository = workspace.repository
-            if git is None:
-                yield from _blocking(_pull_request(repository, command))
-            elif git.name == "push":
-                yield from _blocking(_push(repository, git))
+            if git is None or git.name == "push":
+                if branch_known:
+                    yield from _blocking(_push(repository, git) if git else _pull_request(repository, command))
             elif index_known and (files_known or not (added or _takes_files(git))):
-                yield from _blocking(_commit(session, workspace, repository, git, added))
+                denied = _blocking(_commit(session, workspace, repository, git, added, written))
+                # Which plan belongs to a commit depends on its branch. Nothing else does.
+                yield from (denial for denial in denied if branch_known or not denial.rule.startswith("plan-"))
         if git and git.name in ("add", "stage"):
             added += [] if git.is_dry_run else [git]
             index_known &= not git.options.has("-p -i -e -N --patch --interactive --pathspec-from-file")
         elif git and git.name in ("rm", "mv", "restore", "apply", "update-index"):
             index_known = False
+        elif git and _starts_branch(git):
+            branch_known = False
         elif (git and not _only_looks(git)) or command.words[:2] == ("gates", "stamp"):
             return
         elif not git:
-            written = (os.path.realpath(access.path) for access in accesses if access.kind != "read")
+            paths = {os.path.realpath(access.path) for access in accesses if access.kind != "read"}
+            written |= paths
             files_known &= command.program in ("", *_LOOKING.split()) and not any(
-                session.places.locate(p).kind == "tree" for p in written
+                session.places.locate(path).kind == "tree" for path in paths
             )
 
 
@@ -68,6 +73,12 @@ def _publishes(command: Command, git: GitCall | None) -> bool:
 def _only_looks(git: GitCall) -> bool:
     lists = git.name in ("branch", "tag") and not git.options.operands
     return lists or git.is_dry_run or git.name in _LOOKING_GIT.split() or git.name == "push"
+
+
+def _starts_branch(git: GitCall) -> bool:
+    """At HEAD, so that the index and the files stay as they are."""
+    creates = {"checkout": "-b -B", "switch": "-c -C --create"}.get(git.name, "")
+    return git.options.has(creates) and not git.options.operands
 
 
 def _takes_files(commit: GitCall) -> bool:
@@ -87,7 +98,12 @@ def _blocking(cases: "Iterable[Case]") -> Iterator[Denial]:
 
 
 def _commit(
-    session: Session, workspace: Workspace, repository: "Repository", git: GitCall, added: list[GitCall]
+    session: Session,
+    workspace: Workspace,
+    repository: "Repository",
+    git: GitCall,
+    added: list[GitCall],
+    written: set[str],
 ) -> "Iterator[Case]":
     from gates.changes.pending import pending_commit
     from gates.changes.worktree import Overlay, overlaid
@@ -108,7 +124,7 @@ def _commit(
             new = [entry for entry in entries if entry in found]
             entries = [] if taker is git and _is_partial(git) else entries
             entries += [entry for entry in found if entry.state != "??" or not tracked_only or entry in new]
-    pending = pending_commit(repository, (session.call.client, "guard"), _message(workspace, git))
+    pending = pending_commit(repository, (session.call.client, "guard"), _message(workspace, git, written))
     blobs = Overlay(repository.root, repository.objects)
     yield overlaid(pending, blobs.on_disk(entries), blobs, only=_is_partial(git))
 
@@ -118,10 +134,12 @@ def _is_partial(commit: GitCall) -> bool:
     return options.has("-o --only") or (bool(options.operands) and not options.has("-i --include"))
 
 
-def _message(workspace: Workspace, git: GitCall) -> str:
+def _message(workspace: Workspace, git: GitCall, written: set[str]) -> str:
     paragraphs = git.options.values("-m --message --trailer")
     for name in git.options.values("-F --file"):
-        saved = workspace.on_disk(git.command.path(name)) or b""
+        path = git.command.path(name)
+        is_stale = os.path.realpath(path) in written
+        saved = b"" if is_stale else workspace.on_disk(path) or b""
         paragraphs.append(git.command.stdin if name == "-" else saved.decode(errors="replace"))
     return shown("\n\n".join(paragraphs))
 

@@ -148,3 +148,17 @@ def test_a_roll_out_reports_the_gates_and_keeps_the_rest(agent):
         assert not reply.denial
         assert reply.rules == [rule]
     assert agent.shell("git reset --hard").denial
+
+
+@pytest.mark.parametrize(
+    "edit", ["sed -i 's/Notes/{}/'", "sed -i -e 's/a/b/; 2s|c|{}|g'", "sed -i '$a {}'", "perl -pi -e 's/Notes/{}/'"]
+)
+def test_an_in_place_edit_may_take_a_secret_out_but_not_put_one_in(agent, edit):
+    agent.repo.commit({"notes.md": "Notes\n" + leak(1)})
+    assert "notes.md" in agent.shell(edit.format(fake_token()) + " notes.md").denial
+    assert agent.shell(f"sed -i 's/{fake_token(1)}/TOKEN/' notes.md") == {}
+
+
+def test_source_copied_in_from_outside_needs_a_plan(agent):
+    (agent.repo.sandbox.home / "draft.py").write_text(SOURCE)
+    assert agent.shell("cp ~/draft.py refunds.py").rules == ["plan-missing"]

@@ -144,3 +144,18 @@ def test_restoring_is_denied_where_it_loses_work(agent):
         assert agent.shell(command).rules == ["git-destructive"]
     agent.repo.write({"README.md": None})
     assert agent.shell("git restore README.md") == {}
+
+
+def test_a_commit_on_a_branch_made_in_the_same_call_is_scanned_but_its_plan_is_left_open(agent):
+    agent.repo.write({"src/refunds.py": SOURCE})
+    assert agent.shell("git switch -c refunds && git add -A && git commit -m Add") == {}
+    agent.repo.write({"notes.md": leak()})
+    assert "notes.md" in agent.shell("git checkout -b refunds && git add -A && git commit -m Add").denial
+    assert agent.shell("git checkout -b refunds v1 && git add -A && git commit -m Add") == {}
+
+
+def test_a_message_file_that_the_call_rewrites_is_not_judged_by_its_old_text(agent):
+    agent.repo.stage({"notes.md": "Notes\n"})
+    agent.repo.write({"message.txt": leak()})
+    assert agent.shell("git commit -F message.txt").denial
+    assert agent.shell("echo Add notes > message.txt && git commit -F message.txt") == {}

@@ -1,6 +1,7 @@
 """Which files a command reads, writes and deletes."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 
 from gates.guard.commands.git import GitCall, restored_paths
@@ -34,6 +35,11 @@ _OUTPUT_OPTIONS = {
     "patch": "-o --output",
     **dict.fromkeys(("gcc", "g++", "cc", "clang", "pandoc"), "-o"),
 }
+# `s/old/new/` with any usual delimiter, and sed's `a`, `i` and `c` after an address.
+_INSERTS = (
+    r"(?<![a-zA-Z])s([/|#,@!:])(?:\\.|(?!\1).)*+\1(?P<replacement>(?:\\.|(?!\1).)*+)\1"
+    r"|^(?:[\d$]++|/[^/]*+/) ?[aic][\\\s]*(?P<line>(?s:.*))"
+)
 
 
 def accesses(command: Command, git: GitCall | None) -> Iterator[Access]:
@@ -46,7 +52,14 @@ def accesses(command: Command, git: GitCall | None) -> Iterator[Access]:
     uses = _git(git) if git else _USES[program](command) if program in _USES else _general(command)
     for kind, word in (*(("read", path) for path in command.inputs), *uses):
         if word and word != "-":
-            yield Access(kind, command.path(word), is_pattern=True)  # type: ignore[arg-type]
+            added = _inserted(command) if kind == "write" and program in ("sed", "gsed", "perl") else ""
+            yield Access(kind, command.path(word), added=added, is_pattern=True)  # type: ignore[arg-type]
+
+
+def _inserted(command: Command) -> str:
+    """The text that an in-place edit puts in. What it searches for is left out: that may be a secret on its way out."""
+    matches = (match for word in command.arguments for match in re.finditer(_INSERTS, word))
+    return shown("\n".join(match["replacement"] or match["line"] or "" for match in matches))
 
 
 def _written(command: Command, output: Output) -> Access:
