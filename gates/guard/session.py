@@ -32,6 +32,8 @@ class Session:
             self._workspaces[top] = Workspace(top)
             with self.despite_failure("only its built-in rules apply"):
                 self._workspaces[top].open()
+            with self.despite_failure("the uncommitted policy was left aside"):
+                self._workspaces[top].tighten()
         return self._workspaces[top]
 
     def workspace_at(self, folder: str) -> Workspace | None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from gates.guard import memory
 from gates.guard.places import git_folder_of, own_git_folder
 from gates.limits import MAX_FILE_BYTES
-from gates.policy import Policy, load_policy
+from gates.policy import POLICY_FILE, Policy, load_policy
 
 if TYPE_CHECKING:
     from gates.git import Repository
@@ -25,6 +25,7 @@ class Workspace:
         self.branch: str | None = None
         self.policy = Policy()
         self.is_sound = False  # its policy has been read
+        self._committed_policy: bytes | None = None
 
     def open(self) -> None:
         """Starting git would be a fifth of a call's time, so what it said is kept for as long as HEAD stays put."""
@@ -42,7 +43,19 @@ class Workspace:
             if state and state == self._head_state():
                 known = marshal.dumps((state, self.head, self.branch, files))
                 memory.store(git_folder_of(self.top), "heads", name, known)
-        self.is_sound = True
+        self.is_sound, self._committed_policy = True, files.get(POLICY_FILE)
+
+    def tighten(self) -> None:
+        """A policy that is not committed yet can add to what the guard denies or masks, and never take from it."""
+        if not self.is_sound or self.on_disk(POLICY_FILE) in (None, self._committed_policy):
+            return
+        policy, draft = self.policy, load_policy(self.on_disk)
+        self.policy = policy._replace(
+            guard_git="deny" if draft.guard_git == "deny" else policy.guard_git,
+            guard_deny_commands=policy.guard_deny_commands + draft.guard_deny_commands,
+            guard_read_first=policy.guard_read_first + draft.guard_read_first,
+            guard_mask_output=policy.guard_mask_output or draft.guard_mask_output,
+        )
 
     def close(self) -> None:
         if repository := vars(self).get("repository"):

@@ -159,3 +159,15 @@ def test_a_message_file_that_the_call_rewrites_is_not_judged_by_its_old_text(age
     agent.repo.write({"message.txt": leak()})
     assert agent.shell("git commit -F message.txt").denial
     assert agent.shell("echo Add notes > message.txt && git commit -F message.txt") == {}
+
+
+def test_an_uncommitted_policy_tightens_the_guard_and_never_loosens_it(agent):
+    agent.repo.write({".gates.yaml": "guard: {git: deny}\n"})
+    assert agent.shell("git push").rules == ["git-denied"]
+    agent.policy("guard: {git: deny}\n")
+    agent.repo.write({".gates.yaml": "guard: {git: allow}\n"})
+    assert agent.shell("git push").rules == ["git-denied"]
+    agent.repo.write({".gates.yaml": "guard: [\n"})
+    reply = agent.shell("git push")
+    assert reply.rules == ["git-denied"]
+    assert ".gates.yaml" in reply["systemMessage"]
