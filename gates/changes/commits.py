@@ -6,8 +6,11 @@ from itertools import pairwise
 from gates.authorship import Authorship
 from gates.errors import CannotCheck
 from gates.git import Repository, diffs, history
+from gates.git.process import Call
 from gates.model import Commit, FileChange
 from gates.policy import Policy
+
+_WORTH_SHARING = 1000  # commits
 
 
 def read_commits(repository: Repository, revisions: Sequence[str], name: str) -> list[Commit]:
@@ -15,8 +18,18 @@ def read_commits(repository: Repository, revisions: Sequence[str], name: str) ->
     call = diffs.start_commit_diffs(repository.git)  # it starts up while rev-list works
     commits = history.list_commits(repository.git, revisions)
     require_depth(repository, commits, name)
-    files = diffs.commit_diffs(call, [str(commit.id) for commit in commits])
+    ids = [str(commit.id) for commit in commits]
+    files = diffs.commit_diffs(call, ids) if len(ids) < _WORTH_SHARING else _diffs_on_two_cores(repository, call, ids)
     return [commit._replace(files=changed) for commit, changed in zip(commits, files, strict=True)]
+
+
+def _diffs_on_two_cores(repository: Repository, call: Call, ids: list[str]) -> list[tuple[FileChange, ...]]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    middle = len(ids) // 2
+    with ThreadPoolExecutor(1) as pool:
+        later = pool.submit(diffs.commit_diffs, diffs.start_commit_diffs(repository.git), ids[middle:])
+        return diffs.commit_diffs(call, ids[:middle]) + later.result()
 
 
 def require_depth(repository: Repository, commits: Sequence[Commit], name: str) -> None:

@@ -22,13 +22,6 @@ def version(repository: Repository) -> tuple[int, ...]:
     return tuple(int(part) for part in number.split(".")[:3] if part.isdecimal())
 
 
-def is_ignored(repository: Repository, path: str) -> bool:
-    # check-ignore refuses the literal-pathspec mode that every other call runs in.
-    git = type(repository.git)(repository.root, repository.git.environment)
-    del git.environment["GIT_LITERAL_PATHSPECS"]
-    return bool(git.start("check-ignore", "--", path).output(accept=(0, 1)))
-
-
 def remote_holding_head(repository: Repository) -> str | None:
     """The URL of a remote from which the checked-out commit can be fetched, `origin` for choice."""
     listing = repository.git.start("for-each-ref", "--contains=HEAD", "--format=%(refname:lstrip=2)", "refs/remotes")

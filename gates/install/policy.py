@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from gates.git import Repository
-from gates.git.setup import is_ignored
+from gates.git.status import ignored
 from gates.install.files import read_file, write_file
 from gates.install.part import Options, Status
 from gates.policy import POLICY_FILE, PolicyError, load_policy
@@ -71,7 +71,7 @@ def status(repository: Repository) -> Iterator[Status]:
     files = (POLICY_FILE, *policy.scan_rule_files)
     pending = [path for path in files if _lines(read(path)) != _lines(committed(path))]
     if pending:
-        force = "-f " * is_ignored(repository, pending[0])
+        force = "-f " * bool(ignored(repository.git, pending[:1]))
         detail = f"{pending[0]} is not committed as it stands, and applies only once it is"
         yield Status("warning", "policy", detail, f"git add {force}{pending[0]} && git commit")
     elif not policy.enforce:

@@ -27,17 +27,6 @@ class Source(NamedTuple):
         """What `pip install` takes."""
         return f"git+{self.url}@{self.revision}"
 
-    @property
-    def is_local(self) -> bool:
-        """Only this machine can reach it."""
-        return self.url.startswith("file:")
-
-
-def require_source(option: str | None) -> Source:
-    if source := find_source(option):
-        return source
-    raise CannotCheck("this git-gates was not installed from a git repository, so others cannot fetch it", _REMEDY)
-
 
 def find_source(option: str | None) -> Source | None:
     """From `--source URL[@REV]`, else from pip's record of this installation. None after an install from a wheel."""

@@ -219,3 +219,11 @@ def test_but_may_join_two_sides_that_each_added_the_same_line(repo):
 def test_a_file_named_after_a_secret_is_shown_masked(feature):
     feature.commit({f"{fake_token()}.py": WEAK_HASH, f"{fake_token()}.png": bytes(range(256))})
     assert fake_token()[8:] not in feature.gates("check").output
+
+
+def test_a_long_history_keeps_each_finding_with_its_commit(repo):
+    texts = [leak(number) if number % 400 == 399 else f"n = {number}\n" for number in range(1200)]
+    commit = "commit refs/heads/long\ncommitter P <p@shop.example> 1 +0000\ndata 0\nM 644 inline a.py\ndata {}\n{}\n"
+    repo.git("fast-import", "--quiet", input="".join(commit.format(len(text), text) for text in texts))
+    ids = repo.git("rev-list", "--reverse", "long").split()
+    assert {finding["commit"] for finding in repo.report("scan", "--range", "long")["findings"]} == set(ids[399::400])

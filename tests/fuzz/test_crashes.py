@@ -5,6 +5,7 @@ import pytest
 from tests.fuzz import targets
 
 CRASHES = [
+    (targets.shell, b"ls ~a\0b"),
     (targets.payload, b'{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": "{ ls; }"}'),
 ]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gates.errors import CannotCheck
-from gates.install.source import Source, find_source, require_source
+from gates.install.source import Source, find_source
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_what_a_shell_would_act_on_is_refused_and_not_repeated(option, installed
 
 def test_an_install_from_git_is_pinned_to_its_commit(installed_from):
     installed_from("{'url': 'https://me:hunter2@git.example/b', 'vcs_info': {'vcs': 'git', 'commit_id': 'abc'}}")
-    assert require_source(None).requirement == "git+https://git.example/b@abc"
+    assert find_source(None).requirement == "git+https://git.example/b@abc"
     assert find_source("https://mirror.example/b") == Source("https://mirror.example/b", "abc")
 
 
@@ -59,7 +59,6 @@ def test_an_install_from_a_clone_names_the_remote_only_if_that_has_the_commit(in
 
 def test_an_install_from_a_wheel_has_no_source(installed_from):
     installed_from("{'url': 'file:///a.whl', 'archive_info': {}}")
-    with pytest.raises(CannotCheck, match="--source"):
-        require_source(None)
+    assert find_source(None) is None
     with pytest.raises(CannotCheck, match="no revision"):
         find_source("https://git.example/b")

@@ -112,7 +112,7 @@ class Expander:
         name, equals, value = text.partition("=")
         if equals and name.isidentifier():
             return name + equals + (self._with_home(value) if value.startswith("~") else value)
-        if not text.startswith("~"):
+        if not (text.startswith("~") and text.partition("/")[0].isprintable()):
             return text
         user, slash, rest = text[1:].partition("/")
         variable = {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(user)
