@@ -78,7 +78,7 @@ def act(run, actions, workflow):
     """The job of a pull request's run. act's checkout copies the folder, so the clone is as the test made it."""
     env = {
         "PATH": os.pathsep.join(
-            [str(Path(shutil.which("act")).parent), os.defpath, os.path.dirname(shutil.which("git"))]
+            [str(Path(shutil.which("act")).parent), os.path.dirname(shutil.which("git")), os.defpath]
         ),
         "XDG_CACHE_HOME": str(run.clone.sandbox.home / "cache"),
         "ACT_DISABLE_VERSION_CHECK": "1",

@@ -113,9 +113,9 @@ def test_nothing_outside_the_repository_is_read(repo):
     refused = [
         *("..", "../outside", "../outside/private.py", "../outside/absent.py", "src/../../outside", "../*/*.py"),
         *(str(outside), f"{outside}/*.py", "*/../../outside/*.py", "src/door", "src/door/*.py", "src/door/.."),
-        *("src/file.py", "moved", "moved/private.py", "**/private.py", ".", ".git", ".git/config"),
+        *("src/file.py", "moved", "moved/private.py", "**/private.py", ".git", ".git/config"),
     ]
-    allowed = ["src", "src/*", "src/**/*.py"]
+    allowed = [".", "src", "src/*", "src/**/*.py"]
     plans = ["../outside/plan.md", str(outside / "plan.md"), "src/door/plan.md", "docs/plan/a", "docs", ""]
     results = call(
         repo,

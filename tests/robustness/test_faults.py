@@ -193,9 +193,11 @@ def long_scan(repo):
     repo.write({"m0.py": WEAK_HASH * 300})
     for number in range(1, 3000):
         os.link(repo.path / "m0.py", repo.path / f"m{number}.py")
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A test run in the background ignores Ctrl-C, and its children would inherit that.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(
-        [GATES, "scan"], cwd=repo.path, env=repo.sandbox.env, start_new_session=True, **pipes
+        [GATES, "scan"], cwd=repo.path, env=repo.sandbox.env, start_new_session=True, **options
     ) as scan:
         while len(workers := children_of(scan.pid)) < 2:
             assert scan.poll() is None
