@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from gates.audit.credentials import without_credentials
 from gates.audit.lines import Value, folder_in, members
 from gates.limits import MAX_AUDIT_ITEMS, MAX_AUDIT_TEXT
 from gates.policy import Policy
@@ -76,5 +75,5 @@ def _safe(value: Value, mask: Callable[..., str]) -> Value:
 
 def _safe_text(text: str, mask: Callable[..., str]) -> str:
     # Cut first, a secret could lose the end by which it is recognised.
-    text = without_credentials(mask(text, emails="@" in text or "%40" in text))  # asking always costs a hook 1 ms
+    text = mask(text, emails="@" in text or "%40" in text)  # asking always costs a hook 1 ms
     return text if len(text) <= MAX_AUDIT_TEXT else f"{text[: MAX_AUDIT_TEXT - 1]}…"

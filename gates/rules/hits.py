@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from gates.model import Severity
+from gates.rules.credentials import without_credentials
 from gates.rules.masking import Mask, without_lookalikes
 from gates.rules.model import SENSITIVE_CATEGORIES, Hit
 from gates.rules.source import Source, Spot
@@ -45,4 +46,4 @@ def _excerpt(data: bytes, mask: Mask, at: int, line_start: int, line_end: int) -
 
 
 def _shown(mask: Mask, start: int, end: int) -> str:
-    return without_lookalikes(mask.apply(start, end)).decode(errors="ignore").strip()
+    return without_credentials(without_lookalikes(mask.apply(start, end)).decode(errors="ignore")).strip()

@@ -9,6 +9,7 @@ from gates.model import SEVERITY_RANK, Severity
 from gates.pathset import PathSet
 from gates.rules import catalogue, triggers
 from gates.rules.catalogue import Rule
+from gates.rules.credentials import without_credentials
 from gates.rules.encoding import blanked, normalise
 from gates.rules.filetypes import language
 from gates.rules.model import SENSITIVE_CATEGORIES, Hit, TeamRule
@@ -75,7 +76,8 @@ class Scanner:
             from gates.rules.masking import without_emails
 
             data = without_emails(data)
-        return data.decode(errors=errors)
+        text = data.decode(errors=errors)
+        return without_credentials(text) if path is None else text
 
     @cached_property
     def _scoped_team_rules(self) -> list[tuple[TeamRule, PathSet]]:

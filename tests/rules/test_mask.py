@@ -36,6 +36,23 @@ def test_passwords_in_commands_and_logs_are_masked(text, secret):
     assert Scanner().mask(text.format(secret)) == text.format(DOTS)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "curl -H 'X-Api-Key: {}' https://shop.example",
+        "npm config set //registry.example/:_authToken={}",
+        "npm config set //registry.example/:_authToken {}",
+        "gh secret set DEPLOY --body {}",
+        "echo {} | docker login --password-stdin",
+    ],
+)
+def test_a_credential_that_its_place_gives_away_is_masked_in_a_stream_and_a_quoted_line(repo, text):
+    command = text.format("orchid" + "7tree")
+    assert repo.gates("mask", input=command).stdout == text.format(DOTS)
+    hits = Scanner().scan(f"{command} # {fake_token()}".encode(), "run.sh")
+    assert hits and not any("orchid" in hit.excerpt for hit in hits)
+
+
 @pytest.mark.parametrize("text", ["", "Fix the password reset flow", "token: $TOKEN", "amy@shop.io", "\udcff \ud800"])
 def test_harmless_text_is_unchanged(text):
     assert Scanner().mask(text) == text

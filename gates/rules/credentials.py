@@ -1,6 +1,6 @@
 """Credentials that only their place in a command gives away.
 
-A scan rule must be sure, since it blocks. The trail is kept for years and loses little by hiding too much.
+A scan rule must be sure, since it blocks. A log, a quoted line or the trail loses little by hiding too much.
 """
 
 import re
