@@ -26,7 +26,8 @@ def weak_hash(source: Source, spot: Spot) -> Iterator[Spot]:
     for found in construct(source, spot):
         if not regex(r"usedforsecurity=False").search(found.value):
             # No practical attack is known on an HMAC with either hash, and many protocols prescribe one.
-            yield found._replace(ceiling="warning") if regex(r"(?i)hmac|pbkdf2").search(before[-80:]) else found
+            keyed = regex(r"(?i)hmac|pbkdf2").search(before[-80:] + spot.value)
+            yield found._replace(ceiling="warning") if keyed else found
 
 
 def setting(source: Source, spot: Spot) -> Iterator[Spot]:

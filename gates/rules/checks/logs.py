@@ -39,7 +39,7 @@ def console(source: Source, spot: Spot) -> Iterator[Spot]:
 
 
 def email(source: Source, spot: Spot) -> Iterator[Spot]:
-    return _logged(source, spot, _EMAIL, r"[\w.+-]@(?!example\.)[\w-]+\.[a-z]{2}")
+    return _logged(source, spot, _EMAIL, r"[\w.+-]@[\w-]+\.[a-z]{2}")
 
 
 def personal_data(source: Source, spot: Spot) -> Iterator[Spot]:

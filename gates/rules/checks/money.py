@@ -10,12 +10,15 @@ _LONGEST_BODY = 8000
 
 _VERB = "transfer|withdraw|deposit|refund|remit|pay"
 _NOUN = f"{_VERB}|payment|withdrawal|payout|remittance"
-_DOING = "process|make|execute|do|perform|send|create|handle|submit|initiate|apply|capture|issue|complete|confirm"
+_DOING = (
+    "process|make|execute|do|perform|send|create|handle|submit|initiate|apply|capture|issue|complete|confirm"
+    "|approve|cancel|charge"
+)
 _OBJECT = "money|funds?|amount|cash|balance|to|from|between|order|invoice|bill|payment|all|async|for|with|by|out"
 # Matches a name written as words with `_` between them.
 _MOVES_MONEY = (
     rf"(?:(?:{_VERB})(?:_(?:{_OBJECT})(?:_\w+)?)?|(?:{_DOING})_(?:(?!for_)[a-z]+_){{0,2}}(?:{_NOUN})s?"
-    rf"|(?:(?:bank|wire|money|fund)_)?(?:{_NOUN}))(?:_async)?"
+    rf"|(?:(?:bank|wire|money|fund)_)?(?:{_NOUN})|(?:send|move)_money)(?:_async)?"
     r"|(?!get_|is_).*(?:결제|이체|출금|입금|송금|환불)(?:_?(?:하기|하다|처리|실행|요청))?"
 )
 _ABOUT_MONEY = r"(?i)amount|balance|account|money|fund|price|currency|wallet|ledger|bank|pay|금액|잔액|계좌"
@@ -41,7 +44,8 @@ def unaudited(source: Source, spot: Spot) -> Iterator[Spot]:
         return  # a getter
     # Files and ownership are transferred too.
     of_money = regex(_ABOUT_MONEY).search(name + function)
-    if b"transfer" in name and not of_money and (name != b"transfer" or regex(_ABOUT_DATA).search(function)):
+    plain = regex(r"(?:(?:process|make|execute|handle)_)?transfer").fullmatch(name)
+    if b"transfer" in name and not of_money and (not plain or regex(_ABOUT_DATA).search(function)):
         return
     mentions = regex(r"(?i)audit|감사").finditer(source.data, _annotations_start(source, spot), end)
     calls = (

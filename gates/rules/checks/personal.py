@@ -13,7 +13,12 @@ _ACCOUNT_LABEL = (
     r"(?i)(?:(?:account|acct|acnt)[ _.-]?(?:n(?:o|r|br|um|umber)(?![a-z])|#)|bank[ _.-]?(?:account|acct)|계좌)"
     r"(?: is |\W{1,4}(?:str|string|value)\W{1,5}|[^\da-z;]{0,40})\Z"
 )
-_BANK_LABEL = r"(?i)(?:account|acct|bank|은행|뱅크|농협|국민|신한|우리|하나|기업|우체국|새마을금고)\W*\Z"
+_BANK_LABEL = r"(?i)(?:accounts?|acct|\bacc|bank|은행|뱅크|농협|국민|신한|우리|하나|기업|우체국|새마을금고)\W*\Z"
+# Shinhan, Woori, Kakao Bank, KB and NongHyup: a product code and a grouping that need no label.
+_BANK_FORMATS = (
+    r"1[0-4]0-\d{3}-\d{6}|100[25]-\d{3}-\d{6}|3333-\d\d-\d{7}|\d{6}-0[124]-\d{6}|3[015][126]-\d{4}-\d{4}-\d\d"
+)
+_BANK_GROUPING = r"(?!(?:19|20)\d\d)\d{3,4}-\d{2,4}-\d{6}"
 _CARD_LABEL = r"(?i)card|카드|\bpan\b|\bcc|_cc\b|credit|visa|master|amex"
 _CARD_BRANDS = r"4\d{15}|4\d{12}|4\d{18}|(?:5[1-5]|2[2-7]|35|62|6[45])\d{14}|6011\d{12}|3[47]\d{13}|3[068]\d{12}"
 # Those that payment providers publish and that do not give themselves away by repeating digits.
@@ -59,15 +64,25 @@ def account_number(source: Source, spot: Spot) -> Iterator[Spot]:
     digits, label = _digits(spot), _label(source, spot)
     if not 8 <= len(digits) <= 17 or len(set(digits)) <= 2 or not _stands_alone(source, spot):
         return
-    if regex(r"0000|(?:19|20)\d\d-\d\d-\d\d|0(?:1\d|2|[3-7]\d)-\d{3,4}-\d{4}\Z|\d{3}-\d\d-\d{5}\Z").match(spot.value):
-        return  # a counter, a date, a telephone number, a business registration number
+    if regex(r"0000|(?:19|20)\d\d-\d\d-\d\d|0(?:1\d|2|[3-7]\d)-\d{3,4}-\d{4}\Z").match(spot.value):
+        return  # a counter, a date, a telephone number
+    if b"aws" in label.lower():
+        return
     grouped = spot.value.count(b"-") >= 2 and len(digits) >= 11
-    if (
-        regex(_ACCOUNT_LABEL).search(label) or (grouped and regex(_BANK_LABEL).search(label))
-    ) and b"aws" not in label.lower():
+    if regex(r"\d{3}-\d\d-\d{5}").fullmatch(spot.value):  # also the shape of a business registration number
+        named = regex(r"(?i)(?:account(?:[ _]?n(?:o|umber))?|계좌(?:번호)?)\W*\Z").search(label)
+    else:
+        bank = regex(_BANK_LABEL if grouped else r"(?:은행|뱅크|농협) \Z").search(label) if len(digits) >= 11 else None
+        named = bank or regex(_ACCOUNT_LABEL).search(label)
+    if named:
         # No checksum tells a made-up one from a real one, except that few people make up a bank's grouping.
         made_up = not grouped or _counts_up(digits)
-        yield spot._replace(value=digits, ceiling=source.lenience if made_up else "error")
+        yield spot._replace(value=digits, ceiling=_lenient_if(made_up, source))
+    elif grouped and not regex(rf"{_OTHER_NUMBER_LABEL}|(?:id|sku|code|ref|part|tel|phone)\W*\Z").search(label[-30:]):
+        if regex(_BANK_FORMATS).fullmatch(spot.value):
+            yield spot._replace(value=digits, ceiling=source.lenience)
+        elif regex(_BANK_GROUPING).fullmatch(spot.value):
+            yield spot._replace(value=digits, ceiling="warning")
 
 
 def card_number(source: Source, spot: Spot) -> Iterator[Spot]:

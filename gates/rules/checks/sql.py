@@ -150,15 +150,21 @@ def _risk(source: Source, literal: Literal, hole: bytes, lead: bytes, defines: b
     in_quotes = regex(r"'[%\w]*\Z").search(lead) and lead.count(b"'") % 2
     if in_quotes or regex(_FROM_REQUEST).search(hole):
         return "error"
-    if regex(_VALUE_PLACE).search(lead) and not regex(_SQL_PART).search(hole):
+    # `query.id` is a value, whatever holds it.
+    if regex(_VALUE_PLACE).search(lead) and not regex(_SQL_PART).search(regex(r"\A[\w.]+\.(?=\w+\Z)").sub(b"", hole)):
         return "error"
     # A name or a clause cannot be bound, and mostly comes from the program itself. A bare variable may not.
     if not regex(r"\$?\w+").fullmatch(hole):
         return "error" if regex(r"(?i)order by\s*\Z").search(lead) and not regex(_SQL_PART).search(hole) else "warning"
     if defines or regex(_SQL_PART).search(hole):
         executed = regex(_EXECUTES).search(_preceding(source, literal.start, 80))
-        return "error" if executed and _is_parameter(source, literal, hole) else "warning"
+        return "error" if executed and _comes_from_outside(source, literal, hole) else "warning"
     return "error"
+
+
+def _comes_from_outside(source: Source, literal: Literal, hole: bytes) -> bool:
+    """It is a parameter, or nothing above says what it holds."""
+    return _is_parameter(source, literal, hole) or source.data.find(hole, 0, literal.start) < 0
 
 
 def _is_parameter(source: Source, literal: Literal, hole: bytes) -> bool:

@@ -42,6 +42,8 @@ _NOTATION = (
 # Words with a number among them, such as s3-bucket or oauth2_token, are still a name.
 _NAME = r"[A-Za-z]+\d{0,3}(?:[_./:-]+(?:[A-Za-z]+(?:256|512|\d{0,2})[a-z]*|\d{1,2}))+|[A-Za-z]+[12]"
 _WORD_THEN_ID = r"[a-z]{4,}[/:]|(?:\w+-){3}"
+_CALLS_ITSELF_SECRET = r"(?i:(?:my)?[_-]?(?:super|top|very)[_-]?(?:secret|secure|strong))|hard[_-]?coded|Password1\Z"
+_KEYBOARD_ROW = r"qwert[yz]|azerty|asdfgh|zxcvbn"
 _KEYWORDS = word_set(
     "true false none null nil undefined string text required optional empty default boolean object number varchar "
     "hashed encrypted plain plaintext disabled enabled include omit always never auto unknown error write read "
@@ -114,7 +116,7 @@ def _rate_random(source: Source, spot: Spot, kind: Holds) -> Severity | None:
             return source.lenience if assigned else None
         return source.lenience
     if kind is not Holds.PASSWORD and len(value) < 8:
-        return None
+        return _rate_chosen(source, spot, Holds.TOKEN)
     return "error" if _looks_issued(spot) else source.lenience
 
 
@@ -144,16 +146,19 @@ def _rate_chosen(source: Source, spot: Spot, kind: Holds) -> Severity | None:
     if not is_wordy(value):
         name_like = regex(_NAME).fullmatch(value)
         if kind is Holds.TOKEN:
-            enough = len(value) >= 10 and regex(r"\d.*[\d#!@*]|[#!@*].*\d").search(value) and not name_like
-            return source.lenience if enough else None
+            enough = len(value) >= 10 and regex(r"\d.*[\d#!@*]|[#!@*].*\d").search(value)
+            made_up = value.isalnum() and regex(r"(?i)(?=.{8}).*123|s3cr[e3]t|secr3t").match(value)
+            return source.lenience if (enough or made_up) and not name_like else None
         # `secret: shop-db-01` names a Kubernetes object.
         resource = name_like and kind is Holds.SIGNING_SECRET and b"-" in value
         if not resource and (not name_like or _KEYWORDS.isdisjoint(parts)):
             return source.lenience if len(value) >= 6 else "warning"
-    if kind is Holds.TOKEN or set(parts) <= set(words(spot.label)) - {"admin", "root"}:
+    if set(parts) <= set(words(spot.label)) - {"admin", "root"}:
         return None
-    if regex(r"(?i)(?:my)?[_-]?(?:super|top|very)[_-]?(?:secret|secure|strong)").match(value):
+    if regex(_CALLS_ITSELF_SECRET).match(value) or (kind is Holds.PASSWORD and regex(_KEYBOARD_ROW).match(value)):
         return source.lenience
+    if kind is Holds.TOKEN:
+        return "warning" if regex(r"my[_-]?[sS]ecret").match(value) else None
     # A capital suggests a label and several words an identifier, and `pass` may be the opposite of `fail`.
     identifier = (
         value.istitle()
