@@ -125,6 +125,8 @@ def test_nothing_outside_the_repository_is_read(repo):
     for target, result in zip(refused + allowed + plans, results, strict=True):
         if target in allowed:
             assert data(result)["findings"] == [], target
+        elif target in ("docs", ""):
+            assert data(result)["plans"] == [], target
         else:
             assert result.is_error and "outside the repository" in text(result), (target, text(result))
         assert "Private task" not in text(result)
