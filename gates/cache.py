@@ -27,8 +27,8 @@ def cached(kind: str, key: bytes, build: Callable[[], T]) -> T:
     """What `build` returns, which must be plain data that `marshal` can store."""
     key = sha256(f"{__version__} {sys.hexversion} ".encode() + key).digest()
     path = os.path.join(cache_folder(), f"{kind}-{key[:8].hex()}")
-    with suppress(OSError), open(path, "rb") as file:
-        checksum, body = file.read(4), file.read()
+    with suppress(OSError), open(path, "rb", buffering=0) as file:
+        checksum, body = file.read(4), file.readall()
         if body and checksum == zlib.crc32(body).to_bytes(4):
             stored_key, stored = marshal.loads(body)
             if stored_key == key:

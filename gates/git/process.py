@@ -82,10 +82,10 @@ class Git:
     def start(self, command: str, *arguments: str) -> Call:
         pipe = subprocess.PIPE
         line = ("git", *_OPTIONS, command, *arguments)
+        # diff-tree would read the whole index, which it has no use for here.
+        environment = self.environment | {"GIT_INDEX_FILE": ""} if command == "diff-tree" else self.environment
         try:
-            process = subprocess.Popen(
-                line, cwd=self.folder, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe
-            )
+            process = subprocess.Popen(line, cwd=self.folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
         except OSError as error:
             remedy = "install git 2.39 or newer and put it on PATH" if error.filename == "git" else ""
             raise CannotCheck(f"cannot run git: {error}", remedy) from error
