@@ -153,14 +153,14 @@ def tree_rows(project: Project) -> Iterator[Row]:
 
 def history_rows(bench: Bench, source: Path) -> Iterator[Row]:
     folder = bench.scratch / "history"
-    bench.run(bench.scratch, "git", "clone", "-q", source, folder)
+    bench.run(bench.scratch, "git", "clone", "-q", "--no-checkout", source, folder)
 
     def git(*arguments: str) -> str:
         return bench.run(folder, "git", *arguments)
 
     line = git("rev-list", "--first-parent", "--reverse", "HEAD").split()
     end = bisect.bisect(line, HISTORY_LENGTH, hi=len(line) - 1, key=lambda tip: int(git("rev-list", "--count", tip)))
-    git("checkout", "-qB", "benchmark", line[end])
+    git("checkout", "-qfB", "benchmark", line[end])
     (folder / PLANTED).write_text(leak())
     git("add", PLANTED)
     git("commit", "-qm", "Plant a credential")

@@ -58,7 +58,9 @@ class Authorship:
     def _line_mark(self, line: str) -> Mark | None:
         if line.startswith(_QUOTES):
             return None
-        line = line[next((at for at, letter in enumerate(line) if letter.isalnum()), 0) :]  # a bullet, an emoji
+        line = line.lstrip("-* ")
+        if not line[:1].isalnum():  # an emoji
+            line = line[next((at for at, letter in enumerate(line) if letter.isalnum()), 0) :]
         key, colon, value = line.partition(":")
         if colon and (key := key.rstrip()) in self._keys:
             return self._trailer_mark(key, value.strip())
