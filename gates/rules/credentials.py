@@ -26,6 +26,10 @@ _PLACES = (
 def without_credentials(text: str) -> str:
     lower = text.lower()
     for words, pattern in _PLACES:
-        if any(word in lower for word in words):
-            text = re.sub(pattern, r"\1••••••••", text)
+        if present := [word for word in words if word in lower]:
+            # Only on the lines with such a word: over a whole log, the pattern would be most of the work.
+            lines, lower_lines = text.split("\n"), lower.split("\n")
+            for at in {at for word in present for at, line in enumerate(lower_lines) if word in line}:
+                lines[at] = re.sub(pattern, r"\1••••••••", lines[at])
+            text = "\n".join(lines)
     return text
