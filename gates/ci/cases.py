@@ -31,24 +31,37 @@ def event_case(repository: Repository, event: Event) -> Case | None:
 def _proposal(repository: Repository, event: Proposal, head: str) -> Case:
     clone = SharedBranches.of_clone(repository)
     known = _without_the_forks(repository, clone.known, event, head) if event.from_fork else list(clone.known)
-    tracked = _tip_of(event.target, known)
-    known = [tip for tip in known if tip.name != event.target]
+    default = event.default or _likely_default(repository, event, head, clone)
+    into = event.target or default or "BASE"
+    tracked = _tip_of(into, known)
+    known = [tip for tip in known if tip.name != into]
     # The event's own ids come last: they can lag, and can name a commit that has since been forced off the target.
     merged_into = _merged_into(repository, event, head)
     if target := _newest_before(repository, head, [tracked, *([merged_into] if merged_into else event.target_ids)]):
-        known.append(BranchTip(event.target, None, target))
+        known.append(BranchTip(into, None, target))
     if event.from_fork is False and event.source:  # the repository's own branch, whether or not it was fetched
         known.append(BranchTip(event.source, None, head))
-    shared = SharedBranches(repository, known, event.default or clone.default or event.target)
+    shared = SharedBranches(repository, known, default or into)
     # A request stacked on another is judged with it: its target has passed no review, and nor has that policy.
-    base = shared.find(event.target) if event.target in shared else shared.nearest([head])
+    base = shared.find(into) if into in shared else shared.nearest([head])
     if base is None:
-        raise _no_base(repository, event.target if event.target in shared else shared.default)
+        raise _no_base(repository, into if into in shared else shared.default)
     label = f"{base.name}..{event.source or head[:7]}"
     case = branch_case(repository, label, head, base.commit, name=event.source, reviewed=_commits(shared.tips))
-    if base.name == event.target:
+    if base.name == into:
         return case
-    return _noted(case, f"{event.target} is not a shared branch, so the range and the policy are from {base.name}")
+    return _noted(case, f"{into} is not a shared branch, so the range and the policy are from {base.name}")
+
+
+def _likely_default(repository: Repository, event: Proposal, head: str, clone: SharedBranches) -> str | None:
+    """Never the request's own branch, which origin/HEAD names in a clone of a working copy: all would pass unseen."""
+    tip = _tip_of(clone.default, clone.known)
+    if clone.default == event.target or tip is None:
+        return clone.default
+    if clone.default != event.source and not _contains(repository, tip, head):
+        return clone.default
+    others = [other for other in clone.known if other.name != clone.default]
+    return _likely_default(repository, event, head, SharedBranches(repository, others, None))
 
 
 def _without_the_forks(
@@ -82,10 +95,11 @@ def _newest_before(repository: Repository, head: str, candidates: Iterable[str |
 
 
 def _queue(repository: Repository, event: Queue, head: str, shared: SharedBranches) -> Case:
-    base = (event.base and repository.find_commit(event.base)) or _tip_of(event.target, shared.known)
+    into = event.target or shared.default
+    base = (event.base and repository.find_commit(event.base)) or _tip_of(into, shared.known)
     if base is None:
-        raise _no_base(repository, event.target)
-    return _reviewed(repository, f"the merge queue of {event.target}", head, base, event.target)
+        raise _no_base(repository, into)
+    return _reviewed(repository, f"the merge queue of {into}" if into else "the merge queue", head, base, into)
 
 
 def _push(repository: Repository, event: Push, head: str, shared: SharedBranches) -> Case:
@@ -137,7 +151,7 @@ def _not_fetched(repository: Repository, what: str, refspec: str) -> CannotCheck
     )
 
 
-def _tip_of(name: str, known: Iterable[BranchTip]) -> str | None:
+def _tip_of(name: str | None, known: Iterable[BranchTip]) -> str | None:
     return next((tip.commit for tip in known if tip.name == name), None)
 
 

@@ -13,7 +13,7 @@ class Proposal(NamedTuple):
     default: str | None  # the default branch's name
     head: str
     source: str | None
-    target: str
+    target: str | None  # None where the event does not say: the default branch, then
     target_ids: tuple[str | None, ...]  # where the event says that the target is, which may be out of date
     test_merge: str  # what is checked out: perhaps a trial merge of the head into the target
     from_fork: bool | None  # None where the event does not say
@@ -25,7 +25,7 @@ class Queue(NamedTuple):
 
     default: str | None
     head: str
-    target: str
+    target: str | None
     base: str | None
 
 

@@ -83,7 +83,7 @@ def _pull_request(payload: _Payload, environment: Mapping[str, str]) -> Proposal
         default=payload.default_branch,
         head=required(payload.id("pull_request.head.sha"), "pull_request.head.sha"),
         source=payload.text("pull_request.head.ref") or environment.get("GITHUB_HEAD_REF"),
-        target=required(payload.text("pull_request.base.ref") or environment.get("GITHUB_BASE_REF"), "base branch"),
+        target=payload.text("pull_request.base.ref") or environment.get("GITHUB_BASE_REF") or None,
         target_ids=(payload.id("pull_request.base.sha"),),
         test_merge=object_id(environment.get("GITHUB_SHA"), "GITHUB_SHA") or "HEAD",
         from_fork=from_fork,
@@ -92,11 +92,11 @@ def _pull_request(payload: _Payload, environment: Mapping[str, str]) -> Proposal
 
 
 def _merge_group(payload: _Payload, environment: Mapping[str, str]) -> Queue:
-    target = required(payload.text("merge_group.base_ref") or payload.default_branch, "merge_group.base_ref")
+    target = payload.text("merge_group.base_ref")
     return Queue(
         default=payload.default_branch,
         head=required(payload.id("merge_group.head_sha"), "merge_group.head_sha"),
-        target=target.removeprefix("refs/heads/"),
+        target=target and target.removeprefix("refs/heads/"),
         base=payload.id("merge_group.base_sha"),
     )
 
@@ -104,7 +104,8 @@ def _merge_group(payload: _Payload, environment: Mapping[str, str]) -> Queue:
 def _push(payload: _Payload, environment: Mapping[str, str]) -> Push:
     ref = required(payload.text("ref") or environment.get("GITHUB_REF"), "ref")
     is_tag = not ref.startswith("refs/heads/")
-    head = object_id(required(payload.text("after"), "after"), "after")
+    after = payload.text("after")
+    head = object_id(after if payload.value("deleted") is True else required(after, "after"), "after")
     if head and is_tag:  # `after` is then the tag's own object, which a checkout may lack
         head = object_id(environment.get("GITHUB_SHA"), "GITHUB_SHA") or head
     name = ref.removeprefix("refs/tags/" if is_tag else "refs/heads/")
