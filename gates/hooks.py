@@ -104,7 +104,7 @@ def pre_receive(repository: Repository, arguments: Sequence[str], read_input: Ca
     from gates.changes.shared import SharedBranches
 
     updates = [Update(ref, old, new) for old, new, ref in _fields(read_input(), "OLD-ID NEW-ID REF")]
-    shared = SharedBranches.of_server(repository)
+    shared = SharedBranches.of_server(repository, {update.ref for update in updates if not update.old.strip("0")})
     return _push_report(updates, [judge(*case) for case in pushed(repository, updates, shared, None)])
 
 

@@ -1,6 +1,6 @@
 """The shared branches: the default one and those in the policy's `branches`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -53,8 +53,10 @@ class SharedBranches:
         return cls(repository, known, default)
 
     @classmethod
-    def of_server(cls, repository: Repository) -> "SharedBranches":
-        return cls(repository, _local_branches(repository), repository.branch if repository.head else None)
+    def of_server(cls, repository: Repository, created: Collection[str]) -> "SharedBranches":
+        """`created` are the refs that the push calls new. None of them can vouch for its own commits."""
+        known = [tip for tip in _local_branches(repository) if f"refs/heads/{tip.name}" not in created]
+        return cls(repository, known, repository.branch if repository.head else None)
 
     @cached_property
     def tips(self) -> list[BranchTip]:

@@ -112,3 +112,8 @@ def test_a_push_cannot_loosen_its_policy_where_no_default_branch_is_known(sandbo
     repo.add_remote(push=pushed)
     branch(repo, "feature", {".gates.yaml": "enforce: false", "a.py": leak()}, default)
     assert push(repo, "feature").returncode == 1
+
+
+def test_pre_receive_takes_a_ref_that_is_called_new_for_new(repo):
+    line = f"{'0' * 40} {repo.commit({'a.py': leak()})} refs/heads/main\n"
+    assert repo.gates("hook", "pre-receive", input=line).returncode == 1

@@ -48,7 +48,7 @@ def bare(source: Source, spot: Spot) -> Iterator[Spot]:
         assert cut
         spot = spot._replace(end=spot.start + cut.start(), value=spot.value[: cut.start()])
         code = regex(r"[(){}]").search(spot.value) and not is_random(spot.value)
-        if not before.endswith(b"=") and (code or is_wordy(spot.value) or spot.label == b"pass"):
+        if not before.endswith(b"=") and (code or is_wordy(spot.value) or before.endswith(b" pass: ")):
             return
     elif (
         is_wordy(spot.value)
