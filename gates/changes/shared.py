@@ -53,7 +53,7 @@ class SharedBranches:
         return cls(repository, known, default)
 
     @classmethod
-    def of_server(cls, repository: Repository, created: Collection[str]) -> "SharedBranches":
+    def of_server(cls, repository: Repository, created: Collection[str] = ()) -> "SharedBranches":
         """`created` are the refs that the push calls new. None of them can vouch for its own commits."""
         known = [tip for tip in _local_branches(repository) if f"refs/heads/{tip.name}" not in created]
         return cls(repository, known, repository.branch if repository.head else None)
