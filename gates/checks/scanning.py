@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from gates.errors import CannotCheck
 from gates.limits import MAX_FILE_BYTES, MEBIBYTE
@@ -59,11 +60,28 @@ def _in_workers(scanner: Scanner, blobs: Blobs, batches: list[Sequence[Text]], c
     context = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
     pool = ProcessPoolExecutor(count, context, _start_worker, (scanner, blobs))
     try:
-        yield from pool.map(_work, batches)
+        with _interrupts_held():
+            outcomes = pool.map(_work, batches)
+        yield from outcomes
     except BrokenProcessPool:
         raise CannotCheck("a scan worker was killed", "run the command again, with more memory if it ran out") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker that got Ctrl-C between its fork and its start would print a traceback."""
+    import signal
+
+    if not hasattr(os, "fork"):
+        yield
+        return
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
 def _start_worker(scanner: Scanner, blobs: Blobs) -> None:

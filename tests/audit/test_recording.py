@@ -1,6 +1,7 @@
 """What goes into the trail, and what must not."""
 
 import json
+import os
 import stat
 
 import pytest
@@ -152,6 +153,7 @@ def test_a_link_in_place_of_the_days_file_is_not_written_through(repo, add, caps
     assert "was not written" in capsys.readouterr().err
 
 
+@pytest.mark.skipif("COVERAGE_PROCESS_CONFIG" in os.environ, reason="coverage imports much of the standard library")
 def test_recording_loads_nothing_that_is_slow_to_import(repo):
     repo.stage({"a.py": "x = 1\n"})
     repo.gates("hook", "pre-commit")  # fills the cache
