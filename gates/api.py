@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from gates.audit.verdicts import audited
 from gates.authorship import shell_mark
 from gates.changes.case import Case
-from gates.checks.runner import judge, loading_gates, reading_order
+from gates.checks.runner import judge, load_gates_when_idle, reading_order
 from gates.errors import CannotCheck
 from gates.git import NotARepository, Repository
 from gates.model import SEVERITY_RANK, Report, Severity
@@ -29,6 +29,7 @@ def check(repo: Location = None, revisions: str | None = None, *, staged: bool =
 
     Raises `CannotCheck` where there can be no verdict, so that a caller cannot take that for a pass.
     """
+    load_gates_when_idle()
     with Repository(_folder(repo)) as repository:
         return _with_verdict(run_check(repository, revisions, staged))
 
@@ -58,13 +59,7 @@ def run_check(repository: Repository, revisions: str | None, staged: bool) -> Re
     if staged and revisions:
         raise CannotCheck("a range and what is staged cannot be checked together", "give one of them")
     label = revisions or ("staged changes" if staged else "this branch")
-
-    def run() -> Report:
-        with loading_gates():
-            case = _check_case(repository, revisions, staged)
-        return judge(*case)
-
-    return audited(repository, "check", label, run)
+    return audited(repository, "check", label, lambda: judge(*_check_case(repository, revisions, staged)))
 
 
 def run_scan(
@@ -77,6 +72,7 @@ def run_scan(
 ) -> Report:
     if bool(targets) + staged + bool(revisions) > 1:
         raise CannotCheck("paths, what is staged and a range cannot be scanned together", "give one of them")
+    load_gates_when_idle()
     try:
         repository = Repository(folder)
     except NotARepository:
@@ -85,9 +81,7 @@ def run_scan(
         repository = None
 
     def run() -> Report:
-        with loading_gates(workers=not staged):
-            case = _scan_case(repository, folder, targets, staged, revisions)
-        return judge_scan(case, categories, least)
+        return judge_scan(_scan_case(repository, folder, targets, staged, revisions), categories, least)
 
     if repository is None:
         return run()

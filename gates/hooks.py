@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from gates.api import combined
 from gates.audit import record
 from gates.authorship import assisted_by, shell_mark
-from gates.checks.runner import gates_for, judge, loading_gates
+from gates.checks.runner import gates_for, judge
 from gates.errors import CannotCheck
 from gates.git import Repository
 from gates.model import Report
@@ -30,8 +30,7 @@ def pre_merge_commit(repository: Repository, arguments: Sequence[str], read_inpu
 def _before_message(repository: Repository, merging: Sequence[str]) -> Report:
     from gates.changes.pending import pending_commit
 
-    with loading_gates():
-        change, policy, notes = pending_commit(repository, shell_mark(os.environ), merging=merging)
+    change, policy, notes = pending_commit(repository, shell_mark(os.environ), merging=merging)
     gates = gates_for(change, policy)
     if change.commits[0].agent is None:
         gates.pop("plan", None)  # a person's message may carry an override, so commit-msg decides
@@ -46,9 +45,8 @@ def commit_msg(repository: Repository, arguments: Sequence[str], read_input: Cal
 
     if len(arguments) != 1:
         raise CannotCheck("commit-msg takes the message file's path", 'have the hook pass its arguments on: "$@"')
-    with loading_gates():
-        draft, shell = MessageFile(arguments[0], repository.settings), shell_mark(os.environ)
-        change, policy, notes = pending_commit(repository, shell, draft.message)
+    draft, shell = MessageFile(arguments[0], repository.settings), shell_mark(os.environ)
+    change, policy, notes = pending_commit(repository, shell, draft.message)
     report = judge(change, policy, notes)
     [commit] = change.commits
     if report.verdict == "passed" and (commit.agent or policy.applies_to == "everyone") and not draft.aborts:
@@ -80,8 +78,7 @@ def pre_push(repository: Repository, arguments: Sequence[str], read_input: Calla
     # The local ref is free text that may hold spaces.
     lines = _fields(read_input(), "LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID")
     updates = [Update(ref, old, new) for _, new, ref, old in lines]
-    with loading_gates():
-        cases = list(pushed(repository, updates, SharedBranches.of_clone(repository, remote, local=False), remote))
+    cases = list(pushed(repository, updates, SharedBranches.of_clone(repository, remote, local=False), remote))
     return _push_report(updates, [judge(*case) for case in cases])
 
 

@@ -1,30 +1,24 @@
 """A hook's time is part imports and part waiting for git. This lets the one fill the other."""
 
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+Task = str | Callable[[], object]  # a module to import, or a call to make
+
+_tasks: deque[Task] = deque(maxlen=100)
 
 
-@contextmanager
-def meanwhile(*tasks: str | Callable[[], object]) -> Iterator[None]:
-    """Imports these modules and makes these calls in a thread, in order, for as long as the block lasts.
+def when_idle(*tasks: Task) -> None:
+    """They may only save later work: one that fails or is not reached is done again, or not, by whoever needs it."""
+    _tasks.extend(tasks)
 
-    They may only save later work: one that fails or is not reached is done again, or not, by whoever needs it.
-    """
-    over = False
 
-    def work() -> None:
-        for task in tasks:
-            if not over:
-                with suppress(Exception):
-                    __import__(task) if isinstance(task, str) else task()
-
-    thread = threading.Thread(target=work, daemon=True)
-    with suppress(RuntimeError):  # the system may have no thread to spare
-        thread.start()
-    try:
-        yield
-    finally:
-        over = True
-    if thread.is_alive():
-        thread.join()  # scan workers are forked later, which no other thread may be running for
+def use_idle_time() -> bool:
+    """Does the next task. False if there is none."""
+    if not _tasks:
+        return False
+    with suppress(Exception):
+        task = _tasks.popleft()
+        __import__(task) if isinstance(task, str) else task()
+    return True

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from gates.cache import cached
+from gates.patterns import compiled
 
 
 class PathSet:
@@ -29,7 +30,7 @@ class PathSet:
         if not self.patterns:
             return []
         runs = cached("paths", os.fsencode("\0".join(self.patterns)), lambda: translate(self.patterns))
-        return [(re.compile(expression, self._flags), selects) for expression, selects in runs]
+        return [(compiled(expression, self._flags), selects) for expression, selects in runs]
 
 
 def translate(patterns: Iterable[str]) -> list[tuple[str, bool]]:

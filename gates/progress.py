@@ -2,21 +2,17 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sized
-from typing import TypeVar
+from collections.abc import Iterator
 
 _PATIENCE_SECONDS = 1.0
 
-Batch = TypeVar("Batch", bound=Sized)
 
-
-def with_progress(batches: Iterable[Batch], total: int, description: str) -> Iterator[Batch]:
-    """`total` is the sum of the batches' lengths."""
-    rest, done, started = iter(batches), 0, time.monotonic()
-    for batch in rest:
-        yield batch
-        done += len(batch)
-        if done < total and time.monotonic() - started > _PATIENCE_SECONDS and sys.stderr.isatty():
+def with_progress(numbers: Iterator[int], total: int, description: str) -> Iterator[int]:
+    """The numbers of jobs as they are begun. They rise towards `total`, and skip those that others have taken."""
+    started = time.monotonic()
+    for number in numbers:
+        yield number
+        if time.monotonic() - started > _PATIENCE_SECONDS and sys.stderr.isatty():
             break
     else:
         return
@@ -24,7 +20,7 @@ def with_progress(batches: Iterable[Batch], total: int, description: str) -> Ite
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        bar = progress.add_task(description, total=total, completed=done)
-        for batch in rest:
-            yield batch
-            progress.advance(bar, len(batch))
+        bar = progress.add_task(description, total=total, completed=number)
+        for number in numbers:
+            progress.update(bar, completed=number)
+            yield number

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
 
 from gates.audit import record
 from gates.audit.verdicts import audited
@@ -18,6 +17,7 @@ from gates.git.writer import Writer
 from gates.message import TRAILER, claims_compliance, restamped
 from gates.model import Commit, Report
 from gates.text import plural
+from gates.tuples import NamedTuple
 
 _UNFINISHED_FILES = {"rebase-merge": "rebase", "rebase-apply": "rebase", "MERGE_HEAD": "merge", "BISECT_LOG": "bisect"}
 _UNFINISHED_REFS = {"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}

@@ -10,8 +10,9 @@ from tests.sandbox import AGENT_SHELL, CO_AUTHOR, DONE_PLAN, PLAN, PROJECT, SOUR
 
 # Each may import only from the layers before it.
 LAYERS = [
-    "digest errors limits model text message overlap progress",
-    "cache message_file git",
+    "digest errors limits tuples text message overlap progress",
+    "model cache workers",
+    "message_file git patterns",
     "pathset authorship",
     "rules",
     "policy",
@@ -27,6 +28,7 @@ LAYERS = [
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names.split()}
 SOURCES = sorted((PROJECT / "gates").rglob("*.py"))
 SLOW_TO_IMPORT = "argparse dataclasses git hashlib inspect logging pathlib pathspec rich shutil stdnum tempfile yaml"
+SLOW_TO_IMPORT += " concurrent multiprocessing subprocess threading"
 
 
 def package_of(path):

@@ -19,6 +19,5 @@ def test_a_bar_shows_only_on_a_terminal_once_the_work_is_long(monkeypatch, is_te
     monkeypatch.setattr(sys, "stderr", Screen(is_terminal))
     monkeypatch.setattr(progress, "_PATIENCE_SECONDS", patience)
     monkeypatch.setenv("TERM", "xterm")
-    batches = [[1, 2], [3], [4, 5]]
-    assert list(progress.with_progress(batches, 5, "Scanning")) == batches
+    assert list(progress.with_progress(iter([0, 1, 4]), 5, "Scanning")) == [0, 1, 4]
     assert ("Scanning" in sys.stderr.getvalue()) == shown

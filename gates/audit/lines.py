@@ -3,9 +3,9 @@
 import os
 from _json import encode_basestring_ascii as quoted  # `json` would take a hook 2 ms to import
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from gates.digest import sha256
+from gates.tuples import NamedTuple
 
 VERSION = 1
 SUFFIX = ".jsonl"

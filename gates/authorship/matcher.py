@@ -1,10 +1,10 @@
 """Finding the marks. Evidence names the mark and never quotes the message, which may hold anything."""
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 
 from gates.authorship import marks
+from gates.patterns import compiled
 
 Mark = tuple[str, str]  # the agent, and the evidence
 
@@ -95,13 +95,13 @@ def _outside_fences(lines: list[str]) -> list[str]:
 
 def _footer_agent(credit: str) -> str | None:
     """A footer is a name and at most a link. Wrapped prose that happens to open the same way runs on."""
-    name = re.split(r"[\](<,]| - | https?:", credit.removeprefix("["), maxsplit=1)[0]
+    name = compiled(r"[\](<,]| - | https?:").split(credit.removeprefix("["), maxsplit=1)[0]
     return named_agent(name) if len(name.split()) <= 3 else None
 
 
 def named_agent(value: str, alone: bool = True) -> str | None:
     """The agent or model that some lower-case text names. `alone` is false beside an unknown address."""
-    phrase = " {} ".format(" ".join(re.findall(r"[^\W\d_]+", value)))
+    phrase = " {} ".format(" ".join(compiled(r"[^\W\d_]+").findall(value)))
     return (
         _first_name(phrase, marks.PRODUCT_NAMES)
         or _leading_name(value, alone)
@@ -114,7 +114,7 @@ def _first_name(phrase: str, names: Mapping[str, str]) -> str | None:
 
 
 def _leading_name(value: str, alone: bool) -> str | None:
-    words = [word for word in re.findall(r"[^\W\d_]+|[^\s_-]", value) if word not in marks.VENDOR_WORDS]
+    words = [word for word in compiled(r"[^\W\d_]+|[^\s_-]").findall(value) if word not in marks.VENDOR_WORDS]
     if not words or words[0] not in marks.AMBIGUOUS_NAMES:
         return None
     if len(words) > 1:

@@ -1,10 +1,10 @@
 """A change together with its policy, which is read from before it so that it cannot loosen its own rules."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from gates.model import Change, Commit, Result, Tree
 from gates.policy import POLICY_FILE, Policy, PolicyError, load_policy
+from gates.tuples import NamedTuple
 
 _MISNAMED = ".gates.yml"
 

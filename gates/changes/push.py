@@ -1,7 +1,6 @@
 """A push: one change for each ref that brings something new."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from gates.changes.case import Case
 from gates.changes.ranges import branch_case
@@ -9,6 +8,7 @@ from gates.changes.shared import BranchTip, SharedBranches
 from gates.git import Repository
 from gates.model import FileChange
 from gates.policy import Policy, PolicyError, load_policy
+from gates.tuples import NamedTuple
 
 
 class Update(NamedTuple):

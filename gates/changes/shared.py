@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from gates.git import Repository
 from gates.pathset import PathSet
 from gates.policy import PolicyError, load_policy
+from gates.tuples import NamedTuple
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from operator import itemgetter
-from typing import NamedTuple
 
 from gates.checks.merges import is_joined
 from gates.checks.scanning import Text, scan_texts
@@ -13,6 +12,7 @@ from gates.policy import POLICY_FILE, Policy
 from gates.rules.catalogue import rule_ids
 from gates.rules.model import Hit
 from gates.rules.scanner import Scanner
+from gates.tuples import NamedTuple
 
 _ALLOWED = -1  # milder than any severity
 _GRAVEST = max(SEVERITY_RANK.values())
@@ -133,10 +133,10 @@ class Ledger:
                 text: Skipped(text[0], "excluded by the policy") for text in wanted if text[0] in excluded
             }
             wanted = [text for text in wanted if text not in self._skipped]
-        for (path, blob), outcome in zip(wanted, scan_texts(self._scanner, self._blobs, wanted), strict=True):
+        for (path, blob), outcome in scan_texts(self._scanner, self._blobs, wanted):
             if isinstance(outcome, Skipped):
                 self._skipped[path, blob] = outcome
-            elif outcome:
+            else:
                 self._found.setdefault(path, {})[blob] = self._less_own_definitions(path, outcome)
 
     def _less_own_definitions(self, path: str, hits: Sequence[Hit]) -> Sequence[Hit]:

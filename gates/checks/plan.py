@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gates.checks.merges import own_files
 from gates.model import Branch, Change, Commit, Finding, Result
-from gates.overlap import meanwhile
+from gates.overlap import when_idle
 from gates.plans.source import edits_needing_plan, is_governed, is_planned_source
 from gates.policy.model import Policy
 
@@ -25,8 +25,8 @@ def _check_commit(change: Change, governed: list[Commit], policy: Policy) -> Ite
     """Work in progress needs a plan, not a finished one."""
     if not any(is_planned_source(file.path, policy) for commit in governed for file in commit.files):
         return
-    with meanwhile("gates.plans.catalog"):
-        branch = _own_work(change)
+    when_idle("gates.plans.layouts", "gates.plans.parser", "gates.plans.catalog", "pyromark")
+    branch = _own_work(change)
     edits = edits_needing_plan(branch, change.blobs, policy)
     if not any(edit.commit == governed[-1].id for edit in edits):
         return

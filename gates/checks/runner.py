@@ -1,7 +1,6 @@
 """The table of gates, and the one way from a change to a report."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from functools import cache
 from importlib import import_module
 from typing import cast
@@ -20,8 +19,9 @@ from gates.model import (
     TrailerState,
     Waived,
 )
-from gates.overlap import meanwhile
+from gates.overlap import when_idle
 from gates.policy import Policy
+from gates.rules import triggers
 from gates.rules.scanner import Scanner
 
 # The third argument is the earlier gates' findings that stand.
@@ -32,10 +32,10 @@ GATES = ("policy", "scan", "paths", "plan", "trailer")
 _OVERRIDABLE = ("paths", "plan", "trailer")
 
 
-def loading_gates(*, workers: bool = False) -> AbstractContextManager[None]:
-    """For around the building of a change: gets the scan ready while git works."""
-    modules = ["gates.checks.scan", "gates.audit.writer", "gates.rules.confirm", "re2"]
-    return meanwhile(Scanner().prepare, *modules, *["concurrent.futures.process"] * workers)
+def load_gates_when_idle() -> None:
+    """For before a change is built: what nearly every check needs gets loaded while git works."""
+    modules = ("checks.scan", "audit.writer", "rules.confirm", "checks.policy", "report.text", "rules.syntax")
+    when_idle(triggers.begin_loading, *(f"gates.{module}" for module in modules), "re2")
 
 
 def gates_for(change: Change, policy: Policy) -> dict[str, Gate]:

@@ -1,8 +1,7 @@
 """What happened, in terms that every CI system shares. Names are anyone's text, and are never given to git."""
 
-from typing import NamedTuple
-
 from gates.errors import CannotCheck
+from gates.tuples import NamedTuple
 
 ASK_FOR_RANGE = "give the range, as in `gates ci origin/main..HEAD`"
 

@@ -3,6 +3,7 @@
 Start-up is most of a hook's time, so only the module that is asked for is imported, and only its parser is built.
 """
 
+import _signal
 import gc
 import os
 import sys
@@ -36,6 +37,8 @@ INTERRUPTED = 130
 def main() -> None:
     # Collecting garbage on the way, and freeing every object on the way out, would be a sixth of a hook's time.
     gc.set_threshold(200_000)
+    if hasattr(_signal, "SIGCHLD"):  # a caller may have had it ignored, which would lose git's exit status
+        _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
     os._exit(_run(sys.argv[1:]))
 
 
@@ -47,6 +50,8 @@ def _run(words: list[str]) -> int:
         status = _dispatch(words)
         sys.stdout.flush()
         sys.stderr.flush()
+        if patterns := sys.modules.get("gates.patterns"):
+            patterns.keep_new()
         return status
     except KeyboardInterrupt:
         _complain("interrupted")

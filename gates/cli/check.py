@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
 from gates.api import run_check
+from gates.checks.runner import load_gates_when_idle
 from gates.cli.verdicts import add_format, attempt, publish
 from gates.git import Repository
 from gates.model import Report
@@ -22,6 +23,7 @@ def configure(parser: "ArgumentParser") -> None:
 
 def run(arguments: "Namespace") -> int:
     def check() -> Report:
+        load_gates_when_idle()
         with Repository() as repository:
             return run_check(repository, arguments.range, arguments.staged)
 

@@ -3,7 +3,7 @@ from argparse import ArgumentParser, Namespace
 
 from gates.api import run_check, run_scan
 from gates.audit.verdicts import audited
-from gates.checks.runner import judge, loading_gates
+from gates.checks.runner import judge, load_gates_when_idle
 from gates.ci import github, gitlab
 from gates.ci.cases import event_case
 from gates.ci.events import ASK_FOR_RANGE, Event
@@ -48,6 +48,7 @@ def _check(arguments: Namespace) -> Report:
     if arguments.history:
         return run_scan(None, (), False, ["HEAD"], (), "info")._replace(label="all history")
     event = None if arguments.range else _event()
+    load_gates_when_idle()
     with Repository() as repository:
         if event is None:
             return run_check(repository, arguments.range, False)
@@ -64,6 +65,5 @@ def _event() -> Event:
 
 
 def _judged(repository: Repository, event: Event) -> Report:
-    with loading_gates():
-        case = event_case(repository, event)
+    case = event_case(repository, event)
     return judge(*case) if case else Report("a deletion", notes=("a deletion brings no commits, so 0 were checked",))

@@ -3,6 +3,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from gates.audit.verdicts import audited
+from gates.checks.runner import load_gates_when_idle
 from gates.cli.verdicts import attempt, publish
 from gates.git import Repository
 from gates.hooks import HOOKS, UNSEEN_PUSH, pre_push_unseen
@@ -28,6 +29,7 @@ def run(arguments: "Namespace") -> int:
         return status
 
     def hook() -> Report:
+        load_gates_when_idle()
         with Repository() as repository:
             table = HOOKS | under_pre_commit.HOOKS if managed else HOOKS
             judge = partial(table[arguments.name], repository, arguments.arguments, _read_input)

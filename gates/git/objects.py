@@ -3,13 +3,13 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from typing import IO, NamedTuple, NoReturn, cast
+from typing import NoReturn
 
 from gates.errors import CannotCheck
 from gates.git.process import MISSING_OBJECT_REMEDY, Call, GarbledOutput, Git, GitFailed
 from gates.limits import MAX_FILE_BYTES, MEBIBYTE
 from gates.model import FileChange
+from gates.tuples import NamedTuple
 
 # Requests sent ahead of their replies. They fit the smallest pipe buffer, so that writing them never blocks.
 _WINDOW = 60
@@ -25,8 +25,8 @@ class ObjectStore:
     def __init__(self, git: Git) -> None:
         self.git = git
         self._call = git.start("cat-file", "--batch")
-        self._requests = cast(IO[bytes], self._call.process.stdin)
-        self._replies = cast(IO[bytes], self._call.process.stdout)
+        self._requests = self._call.process.stdin
+        self._replies = self._call.process.stdout
         self._unanswered: deque[str] = deque()
 
     def find(self, name: str) -> GitObject | None:
@@ -58,9 +58,6 @@ class ObjectStore:
     def reopened(self) -> "ObjectStore":
         return ObjectStore(self.git)
 
-    def __reduce__(self) -> tuple[type["ObjectStore"], tuple[Git]]:
-        return ObjectStore, (self.git,)
-
     def _request(self, names: Sequence[str]) -> None:
         try:
             self._requests.write(os.fsencode("\n".join(names)) + b"\n")
@@ -86,10 +83,7 @@ class ObjectStore:
         return GitObject(fields[0], fields[1], content)
 
     def _fail(self) -> NoReturn:
-        with suppress(OSError):
-            self._requests.close()
         process = self._call.process
-        process.stdin = None  # or `communicate` would flush it
         complaint = process.communicate()[1]
         raise GitFailed("cat-file", process.returncode, complaint) if process.returncode else GarbledOutput("cat-file")
 

@@ -1,12 +1,19 @@
 """Starting git, and turning each way that it can fail into could-not-check."""
 
 import os
-import subprocess
+import select
 from collections.abc import Collection, Mapping
-from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from gates.errors import CannotCheck
-from gates.limits import MEBIBYTE
+
+if TYPE_CHECKING or hasattr(select, "poll"):
+    from gates.git.child import Child
+else:  # Windows
+    from functools import partial
+    from subprocess import PIPE, Popen
+
+    Child = partial(Popen, stdin=PIPE, stdout=PIPE, stderr=PIPE)
 
 _ENVIRONMENT = {
     "GIT_NO_REPLACE_OBJECTS": "1",  # a replace ref would show another commit than the one that is pushed
@@ -46,7 +53,7 @@ class GarbledOutput(CannotCheck):
 class Call:
     """A running git command. Start several before reading any, and they overlap."""
 
-    def __init__(self, command: str, process: "subprocess.Popen[bytes]") -> None:
+    def __init__(self, command: str, process: Child) -> None:
         self.command = command
         self.process = process
 
@@ -67,36 +74,23 @@ class Git:
     def __init__(self, folder: str, environment: Mapping[str, str]) -> None:
         self.folder = folder
         self.environment = {**environment, **_ENVIRONMENT}
-        self._running: list[subprocess.Popen[bytes]] = []
-
-    def __reduce__(self) -> tuple[type["Git"], tuple[str, dict[str, str]]]:
-        return Git, (self.folder, self.environment)
+        self._running: list[Child] = []
 
     def close(self) -> None:
         """Ends the calls that were started and never read to their end."""
         for process in self._running:
-            with suppress(OSError), process:
-                process.kill()
+            process.kill()
+            process.wait()
         self._running = []
 
     def start(self, command: str, *arguments: str) -> Call:
-        pipe = subprocess.PIPE
-        line = ("git", *_OPTIONS, command, *arguments)
+        line = ("git", "-C", self.folder, *_OPTIONS, command, *arguments)
         # diff-tree would read the whole index, which it has no use for here.
         environment = self.environment | {"GIT_INDEX_FILE": ""} if command == "diff-tree" else self.environment
         try:
-            process = subprocess.Popen(line, cwd=self.folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
+            process = Child(line, env=environment)
         except OSError as error:
             remedy = "install git 2.39 or newer and put it on PATH" if error.filename == "git" else ""
             raise CannotCheck(f"cannot run git: {error}", remedy) from error
         self._running = [*(other for other in self._running if other.returncode is None), process]
-        _widen(process)
         return Call(command, process)
-
-
-def _widen(process: "subprocess.Popen[bytes]") -> None:
-    """Lets git run further ahead of its reader, where the system allows it. Popen's `pipesize` fails where not."""
-    with suppress(ImportError, AttributeError, OSError):
-        import fcntl
-
-        fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, MEBIBYTE)  # type: ignore[arg-type]

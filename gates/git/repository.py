@@ -3,13 +3,14 @@
 import os
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 from gates.errors import CannotCheck
 from gates.git.diffs import tree_diff
 from gates.git.objects import GitTree, ObjectStore
 from gates.git.process import GarbledOutput, Git, GitFailed
 from gates.model import FileChange
+from gates.tuples import NamedTuple
 
 # A hook's environment points these at its own repository, which is wrong for one that a caller names.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")

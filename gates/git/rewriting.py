@@ -7,13 +7,13 @@ import hashlib
 import os
 from collections.abc import Callable, Mapping, Sequence
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from gates.errors import CannotCheck
 from gates.git.process import GarbledOutput
 from gates.git.repository import Repository
 from gates.git.writer import Writer
 from gates.limits import MAX_FILE_BYTES
+from gates.tuples import NamedTuple
 
 _SIGNATURES = (b"gpgsig", b"gpgsig-sha256")
 

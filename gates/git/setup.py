@@ -1,8 +1,7 @@
 """What `init`, `doctor` and the hooks under pre-commit ask of git."""
 
-from typing import NamedTuple
-
 from gates.git.repository import Repository
+from gates.tuples import NamedTuple
 
 
 class Setting(NamedTuple):

@@ -1,9 +1,9 @@
 """How the working tree differs from the index and from HEAD."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from gates.git.process import Call, GarbledOutput, Git
+from gates.tuples import NamedTuple
 
 _FIELDS = {"1": 8, "u": 10, "?": 1, "!": 1}  # how many come before the path, in each kind of record
 

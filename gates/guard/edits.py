@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from gates.guard import tools
 from gates.guard.actions import paths_of
@@ -14,6 +14,7 @@ from gates.guard.wording import as_denial
 from gates.guard.workspace import Workspace
 from gates.model import Finding
 from gates.rules.model import SENSITIVE_CATEGORIES
+from gates.tuples import NamedTuple
 
 Versions = dict[str, tuple[bytes | None, bytes | None]]  # by path, the content before and after
 

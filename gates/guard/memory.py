@@ -7,6 +7,8 @@ import zlib
 from contextlib import suppress
 from typing import Any
 
+from gates.cache import write_whole
+
 _FORGOTTEN_AFTER_SECONDS = 30 * 24 * 3600
 
 
@@ -21,16 +23,7 @@ def load(git_folder: str, kind: str, name: str) -> bytes:
 
 
 def store(git_folder: str, kind: str, name: str, content: bytes) -> bool:
-    path = _folder(git_folder, kind, name)
-    draft = f"{path}.{os.getpid()}"
-    if os.path.isdir(git_folder):
-        with suppress(OSError):
-            os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-            with open(draft, "wb") as file:
-                file.write(content)
-            os.replace(draft, path)
-            return True
-    return False
+    return os.path.isdir(git_folder) and write_whole(_folder(git_folder, kind, name), content)
 
 
 class Memory:

@@ -1,7 +1,9 @@
 """The values between a client's adapter and the decisions: a `Call` goes in and an `Answer` comes out."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
+
+from gates.tuples import NamedTuple
 
 # "compact" comes only from a client that cannot be given context right then.
 Event = Literal["before", "after", "start", "prompt", "compact", "stop", "other"]

@@ -2,7 +2,9 @@
 
 import os
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from gates.tuples import NamedTuple
 
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/tty", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/full")
 _DEVICE_FOLDERS = ("/dev/fd/", "/proc/self/fd/", "/dev/tcp/", "/dev/udp/", "/dev/pts/")

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from gates.guard import tools
 from gates.guard.commands import files
@@ -12,6 +11,7 @@ from gates.guard.session import Session
 from gates.guard.shell.interpreters import is_language
 from gates.guard.shell.model import Command, shown
 from gates.guard.shell.reader import read
+from gates.tuples import NamedTuple
 
 _DEEPEST = 5  # aliases may call one another without end
 # An alias cannot hide one of git's own commands, so for the usual ones the configuration is not read.

@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from gates.tuples import NamedTuple
 
 Path = Sequence[str | int]
 

@@ -1,9 +1,10 @@
 """A part is one thing that `gates init` can set up: a module with the three functions of `Part`, listed in `PARTS`."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, Protocol
 
 from gates.git import Repository
+from gates.tuples import NamedTuple
 
 EXTRA_WORKFLOWS = ("sarif", "history", "reusable")
 

@@ -3,7 +3,8 @@
 import re
 import shlex
 import sys
-from typing import NamedTuple
+
+from gates.tuples import NamedTuple
 
 CLIENT_HOOKS = ("pre-commit", "pre-merge-commit", "commit-msg", "pre-push")
 SERVER_HOOKS = ("pre-receive",)

@@ -4,12 +4,12 @@ import json
 import os
 import re
 from importlib import metadata
-from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 from gates.errors import CannotCheck
 from gates.git import NotARepository, Repository
 from gates.git.setup import remote_holding_head
+from gates.tuples import NamedTuple
 
 _REMEDY = "name the git repository of git-gates with `--source URL@REVISION`"
 # Nothing that a shell, YAML or a workflow expression would act on.

@@ -1,7 +1,9 @@
 """A plan's block structure: what is only a sample or a comment, and what a single line cannot tell about itself."""
 
-import re
-from typing import Any, NamedTuple
+from typing import Any
+
+from gates.patterns import compiled
+from gates.tuples import NamedTuple
 
 # A plan with none of these has no structure that its lines do not show, which saves a hook the Markdown parser.
 _NEEDS_PARSER = ("```", "~~~", "<!--", "---", "===", "-|", "- |", ":|")
@@ -66,11 +68,13 @@ def _mended(lines: list[str], unwanted: list[int]) -> str:
     """
     mended = lines.copy()
     for index, line in enumerate(lines):
-        if "<" in line and (tags := re.fullmatch(_LONE_TAGS, line)):
+        if "<" in line and (tags := compiled(_LONE_TAGS).fullmatch(line)):
             mended[index] = tags[1] + " " * len(line[tags.end(1) :].encode())
     for index in unwanted:
         # A fence that ends a comment's line must leave that end in place.
-        mended[index] = re.sub(r"(-->)|[^>]", lambda found: found[1] or " " * len(found[0].encode()), lines[index])
+        mended[index] = compiled(r"(-->)|[^>]").sub(
+            lambda found: found[1] or " " * len(found[0].encode()), lines[index]
+        )
     return "\n".join(mended)
 
 

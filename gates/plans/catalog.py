@@ -1,7 +1,6 @@
 """The plans of a tree, and those that belong to a branch."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 from gates.model import Branch, PlanProgress, Tree
 from gates.plans.layouts import Place, names_branch, possible_plans
@@ -9,6 +8,7 @@ from gates.plans.parser import Plan, parse_plan
 from gates.plans.written import plan_at, written_places
 from gates.policy.model import Policy
 from gates.text import decode
+from gates.tuples import NamedTuple
 
 
 class StoredPlan(NamedTuple):

@@ -1,11 +1,11 @@
 """A plan's phases taken together: their order, and what a change owes of a plan that is delivered in phases."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
 
 from gates.model import Task
 from gates.plans.parser import Claim, Plan
 from gates.plans.phases import is_numbered, phase_number
+from gates.tuples import NamedTuple
 
 
 class Phase(NamedTuple):

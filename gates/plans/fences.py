@@ -4,11 +4,11 @@ A renderer takes each fence as it comes, so one that was never closed, or one ne
 turns the rest of the file inside out and hides real tasks.
 """
 
-import re
-from typing import NamedTuple
+from gates.patterns import compiled
+from gates.tuples import NamedTuple
 
 # The info string of a backtick fence holds no backtick: that would be inline code.
-_FENCE = re.compile(r"[\s>*+\d.)-]*(?:(`{3,})([^`]*)|(~{3,})(.*))")
+_FENCE = compiled(r"[\s>*+\d.)-]*(?:(`{3,})([^`]*)|(~{3,})(.*))")
 
 
 class Fence(NamedTuple):

@@ -1,9 +1,9 @@
 """What the plan gate says."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from gates.model import Branch, Finding, Severity, Task
+from gates.patterns import compiled
 from gates.plans.catalog import StoredPlan
 from gates.plans.delivery import ordered_phases
 from gates.plans.source import SMALL_CHANGE_LINES, Edit
@@ -75,7 +75,7 @@ def incomplete(plan: StoredPlan, owed: Sequence[Task], commit: str | None) -> Fi
         remedy += "; a change finishes every phase that it ticks in, and at least one"
     elif _stops_between_phases(content.tasks):
         remedy += '; if the later phases are for later changes, add the line "Delivery: phased"'
-    if any(re.search(r"(?i)\b(?:pull request|PR|merged?|deploy|release)\b", task.text) for task in owed):
+    if any(compiled(r"(?i)\b(?:pull request|PR|merged?|deploy|release)\b").search(task.text) for task in owed):
         remedy += '; start a task that can only follow the push or the merge with "POST-MERGE:"'
     return finding("plan-incomplete", message, remedy, commit, owed)
 
@@ -98,4 +98,4 @@ def _shortened(text: str) -> str:
 def _suggested_name(branch: Branch) -> str:
     """The branch's own name, where a shell would take it as it stands."""
     name = (branch.name or "").rpartition("/")[2]
-    return name if re.fullmatch(r"\w[\w.-]*", name) and name not in ("main", "master") else "NAME"
+    return name if compiled(r"\w[\w.-]*").fullmatch(name) and name not in ("main", "master") else "NAME"

@@ -3,11 +3,11 @@
 They are read by their keys, not as YAML: agents leave colons unquoted, and that must not hide a task.
 """
 
-import re
 from collections.abc import Iterator
 from typing import Literal
 
 from gates.model import Task
+from gates.patterns import compiled
 
 _STATES: dict[str, Literal["done", "skipped"]] = {
     "completed": "done",
@@ -48,7 +48,7 @@ def _entries(lines: list[str]) -> list[tuple[int, dict[str, list[str]]]]:
             continue
         column = len(line) - len(text)
         if text.lstrip("-[ ").startswith("{") and (key_column is None or column < key_column):
-            pairs = (re.findall(_FLOW_PAIR, entry) for entry in text.split("{"))
+            pairs = (compiled(_FLOW_PAIR).findall(entry) for entry in text.split("{"))
             entries += [(number, {name: [value] for name, value in entry}) for entry in pairs if entry]
             continue
         if text[:2].rstrip() == "-" and (dash_column is None or column <= dash_column):

@@ -1,7 +1,6 @@
 """Plans compared with their earlier selves."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from gates.model import Blobs, Branch, Commit, FileChange, Task
 from gates.plans.catalog import StoredPlan, read_file
@@ -11,6 +10,7 @@ from gates.plans.scaffold import PLACEHOLDER
 from gates.plans.source import Edit, is_governed
 from gates.plans.written import changed_plan_files, plan_files
 from gates.policy.model import Policy
+from gates.tuples import NamedTuple
 
 
 class Dropped(NamedTuple):

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from gates.pathset import PathSet
+from gates.patterns import compiled
+from gates.tuples import NamedTuple
 
 
 class Layout(NamedTuple):
@@ -96,7 +98,7 @@ def _built_in(path: str) -> Place | None:
         if start < 0 or not _NOT_UNDER.isdisjoint(lowered[:start].split("/")):
             continue
         below = start + len(layout.folder)
-        found = re.fullmatch(layout.files, lowered[below + 1 :], re.DOTALL)
+        found = compiled(layout.files, re.DOTALL).fullmatch(lowered[below + 1 :])
         if not found:
             continue
         if not layout.files:
@@ -125,5 +127,5 @@ def names_branch(place: Place, branch: str) -> bool:
 
 def _name_words(name: str) -> list[str]:
     """Less the date, Cursor's hash and the "-plan" that tools add."""
-    name = re.sub(r"^\d{4}-?\d\d-?\d\d[-_]|_[0-9a-f]{8}$|[-.](?:plan|story)$", "", name.casefold())
+    name = compiled(r"^\d{4}-?\d\d-?\d\d[-_]|_[0-9a-f]{8}$|[-.](?:plan|story)$").sub("", name.casefold())
     return "".join(letter if letter.isalnum() else " " for letter in name).split()

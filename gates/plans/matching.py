@@ -1,12 +1,12 @@
 """Which task of a plan's later text is which of its earlier one, though reworded, split, merged or moved."""
 
-import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from gates.model import Task
+from gates.patterns import compiled
 from gates.plans.skips import LABEL
+from gates.tuples import NamedTuple
 
 # Words that any two tasks may share.
 _FILLER = frozenset(
@@ -107,10 +107,10 @@ def _shared_words(wording: _Wording, holders: dict[str, list[int]]) -> Counter[i
 
 def _wording(task: Task) -> _Wording:
     text = task.text.casefold().lstrip("*_~ ")
-    label = found[0] if (found := re.match(LABEL, text)) else ""
-    words = re.findall(r"[^\W_]+", text[len(label) :])
+    label = found[0] if (found := compiled(LABEL).match(text)) else ""
+    words = compiled(r"[^\W_]+").findall(text[len(label) :])
     stems = {stem for word in words if word not in _FILLER for stem in _stems(word)}
-    number = " ".join(re.findall(r"[a-z]*\d[\d.]*", re.sub(r"\[.*?\]", "", label))).rstrip(".")
+    number = " ".join(compiled(r"[a-z]*\d[\d.]*").findall(compiled(r"\[.*?\]").sub("", label))).rstrip(".")
     return _Wording(number, " ".join(words) or text, frozenset(stems or words))
 
 

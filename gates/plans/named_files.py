@@ -1,9 +1,9 @@
 """Ticked tasks that name a file which is not there."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from gates.model import Task
+from gates.patterns import compiled
 from gates.rules.filetypes import language
 
 # After such a task, the file that it names is rightly gone.
@@ -26,9 +26,9 @@ def missing_files(tasks: Iterable[Task], paths: Iterable[str]) -> Iterator[tuple
 
 
 def _named_files(text: str) -> Iterator[str]:
-    if "." not in text or re.search(_REMOVAL, text):
+    if "." not in text or compiled(_REMOVAL).search(text):
         return
-    for found in re.finditer(r"""[^\s`"'(),;:#]+""", text):
+    for found in compiled(r"""[^\s`"'(),;:#]+""").finditer(text):
         word = found[0].strip("*").rstrip(".").removeprefix("./")
         if _is_file_name(word, quoted=text[found.start() - 1 : found.start()] == "`"):
             yield word
@@ -36,7 +36,7 @@ def _named_files(text: str) -> Iterator[str]:
 
 def _is_file_name(word: str, *, quoted: bool) -> bool:
     """Of a file that would be committed: not an address, a pattern, an absolute path or a build's output."""
-    if not re.fullmatch(r"(?:\.?[\w-]+/)*[\w-][\w.-]*\.[a-z]+", word) or word.startswith(_BUILT):
+    if not compiled(r"(?:\.?[\w-]+/)*[\w-][\w.-]*\.[a-z]+").fullmatch(word) or word.startswith(_BUILT):
         return False
     if "/" in word:
         return language(word) is not None or word.endswith(".md")

@@ -1,20 +1,21 @@
 """The one plan parser: Markdown's block structure, and a box matcher more lenient than any renderer's."""
 
-import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from gates import limits
 from gates.errors import CannotCheck
 from gates.model import Task
+from gates.patterns import compiled
 from gates.plans.blocks import read_blocks
 from gates.plans.front_matter import front_matter_length, todos
 from gates.plans.phases import is_numbered, phase_number, says_complete
 from gates.plans.skips import is_optional_section, is_set_aside
+from gates.tuples import NamedTuple
 
 # Quote marks, bullets, numbers, heading marks and emphasis, in any order and with or without spaces.
 _MARKERS = " \t>-*+#•–—0123456789.)_~"
-_BOX = re.compile(r"\\?\[ *([xX_]|[^\w\s\]\\]\ufe0f?|) *\\?\]")
+_BOX = compiled(r"\\?\[ *([xX_]|[^\w\s\]\\]\ufe0f?|) *\\?\]")
 _LABEL_BEFORE_BOX = r"(?i)(?:[a-z][.)]|[a-z]{1,3}\d+\.?|(?:phase|step|task) [\d.]+:?)\** (?=\[[ x]\])"
 _CELL_BOXES = {"✅": "x", "☑": "x", "✔": "x", "✓": "x", "☒": "x", "🔲": "", "⬜": "", "☐": "", "◻": "", "□": ""}
 _LOOKALIKES = {"［": "[", "］": "]", "[ｘ]": "[x]", "&nbsp;": " ", "\u200b": "", "\ufeff": ""}
@@ -231,7 +232,7 @@ class _Reader:
 
 def _leading_box(text: str, *, marked: bool) -> tuple[str, str] | None:
     """The mark in the box that the text starts with, and what follows. `marked`: a bullet or the like precedes it."""
-    if text[0] not in "[\\" and (label := re.match(_LABEL_BEFORE_BOX, text)):
+    if text[0] not in "[\\" and (label := compiled(_LABEL_BEFORE_BOX).match(text)):
         text = text[label.end() :]
     found = _BOX.match(text)
     if not found:
@@ -249,18 +250,16 @@ def _untagged(line: str) -> list[str]:
     """The items on a line of HTML or XML, each as a list item."""
     if not line.lstrip(_MARKERS).startswith(("<", "|")):
         return [line]
-    line = re.sub(
-        r"(?i)<input\b([^<>]*)>",
-        lambda tag: "" if "checkbox" not in tag[1] else "[x] " if "checked" in tag[1] else "[ ] ",
-        line,
+    line = compiled(r"(?i)<input\b([^<>]*)>").sub(
+        lambda tag: "" if "checkbox" not in tag[1] else "[x] " if "checked" in tag[1] else "[ ] ", line
     )
     if line.lstrip(_MARKERS).startswith("|"):
-        return [re.sub(r"(?i)<br ?/?>(?= ?(?:[-*] ?)?\[)", "|", line)]
-    line = re.sub(r"(?i)<(?:s|del|strike)>|</(?:s|del|strike)>", "~~", line)
-    line = re.sub(r"(?i)<code>[^<]*</code>", "`code`", line)
-    line = re.sub(r"(?i)<h([1-6])\b[^<>]*>", lambda tag: f"\n{'#' * int(tag[1])} ", line)
-    line = re.sub(r"<[A-Za-z][^<>]*>(?= ?(?:[-*] ?)?\[)", "\n- ", line)
-    return [*re.sub(r"</?[A-Za-z][^<>]*>", "", line).split("\n")]
+        return [compiled(r"(?i)<br ?/?>(?= ?(?:[-*] ?)?\[)").sub("|", line)]
+    line = compiled(r"(?i)<(?:s|del|strike)>|</(?:s|del|strike)>").sub("~~", line)
+    line = compiled(r"(?i)<code>[^<]*</code>").sub("`code`", line)
+    line = compiled(r"(?i)<h([1-6])\b[^<>]*>").sub(lambda tag: f"\n{'#' * int(tag[1])} ", line)
+    line = compiled(r"<[A-Za-z][^<>]*>(?= ?(?:[-*] ?)?\[)").sub("\n- ", line)
+    return [*compiled(r"</?[A-Za-z][^<>]*>").sub("", line).split("\n")]
 
 
 def _is_bare_box(line: str) -> bool:

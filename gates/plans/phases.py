@@ -1,6 +1,6 @@
 """What a title says about phases: which one it names, and whether it calls it complete."""
 
-import re
+from gates.patterns import compiled
 
 # A plan's own word for its phases. Other numbered headings ("2. Storage", "Task 3") serve where it has none.
 _WORDS = ("phase", "stage", "milestone", "wave", "fase", "étape", "этап", "фаза", "フェーズ", "阶段", "階段", "단계")
@@ -18,7 +18,7 @@ _TICKS = ("✅", "✔", "✓", "☑")
 def phase_number(title: str) -> str | None:
     """The "2" of "Phase 2: Import" and of "2단계"."""
     title = title.lower()
-    if any(word in title[:40] for word in _WORDS) and (found := re.match(_PHASE, title[:80])):
+    if any(word in title[:40] for word in _WORDS) and (found := compiled(_PHASE).match(title[:80])):
         return (found[1] or found[2]).lstrip("0") or "0"
     return None
 
@@ -34,7 +34,7 @@ def says_complete(title: str) -> bool:
     ticked = any(tick in title for tick in _TICKS)
     if not any(word in title for word in _COMPLETE):
         return ticked
-    if found := re.match(_PHASE, title[:80]):
+    if found := compiled(_PHASE).match(title[:80]):
         title = title[found.end() :]
-    clauses = re.split(rf"[:：()\[\]—–,!|{''.join(_TICKS)}]| - ", title)
+    clauses = compiled(rf"[:：()\[\]—–,!|{''.join(_TICKS)}]| - ").split(title)
     return any(clause.strip(" .*_\ufe0f🎉").removeprefix("is ") in _COMPLETE for clause in clauses)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from gates.patterns import compiled
+
 # What may stand before a task's words: "1.2", "T001", "#3", "[P]", "Task 4:".
 LABEL = r"(?:(?:[a-z#]{0,3}\d[\d.]*[a-z]?[.:)]?|\[(?:p|[a-z]{1,3}\d+)\]|(?:task|step)(?: [\d.]+)?:) +){0,4}"
 
@@ -54,7 +56,7 @@ def is_optional_section(title: str, more: Sequence[str]) -> bool:
     title = title.lower()
     if not any(word in title for word in (*_OPTIONAL_SECTIONS, *map(str.lower, more))):
         return False
-    parts = [_bare(part) for part in re.split(r"[()\[\]（）:：—–]| - ", title)]
+    parts = [_bare(part) for part in compiled(r"[()\[\]（）:：—–]| - ").split(title)]
     if any(_bare(heading.lower()) in (_bare(title), *parts) for heading in more):
         return True
     return any(
@@ -72,23 +74,23 @@ def _bare(title: str) -> str:
 
 def _plain(text: str) -> str:
     """Without inline code, emphasis, emoji and the label."""
-    text = re.sub(r"[*_\u2300-\u2bff\ufe0f\U0001f300-\U0001faff]", "", re.sub(r"`[^`]*`", "code", text))
-    return re.sub("^" + LABEL, "", " ".join(text.split()))
+    text = compiled(r"[*_\u2300-\u2bff\ufe0f\U0001f300-\U0001faff]").sub("", compiled(r"`[^`]*`").sub("code", text))
+    return compiled("^" + LABEL).sub("", " ".join(text.split()))
 
 
 def _is_note(word: str, text: str) -> bool:
     # A call such as skipped() and a link's text are not notes.
-    return bool(re.search(rf"(?:^|{_NOTE_START}){re.escape(word)}(?!\(|\]\(){_NOTE_END}", _plain(text)))
+    return bool(compiled(rf"(?:^|{_NOTE_START}){re.escape(word)}(?!\(|\]\(){_NOTE_END}").search(_plain(text)))
 
 
 def _is_optional_tag(word: str, text: str) -> bool:
     """Only at either end: in the middle it describes the thing before it, such as a parameter."""
     tag = rf"[(\[（]{word}(?: ?[:,—–-][^()]*)?[)\]）]"
-    return bool(re.search(rf"^{word} ?[:：]|^{tag}|{tag}\.?$", _plain(text)))
+    return bool(compiled(rf"^{word} ?[:：]|^{tag}|{tag}\.?$").search(_plain(text)))
 
 
 def _is_struck(text: str) -> bool:
-    found = re.match(rf"[*_]*{LABEL}[*_]*{_STRUCK}", text)
+    found = compiled(rf"[*_]*{LABEL}[*_]*{_STRUCK}").match(text)
     if not found:
         return False
     struck, rest = (found[1] or found[2] or found[3]).split(), found[4].strip("*_ ")

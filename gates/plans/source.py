@@ -1,11 +1,11 @@
 """Whose commits the plan gate judges, and whether their source changes need a plan."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from gates.model import Blobs, Branch, Commit, FileChange
 from gates.policy.model import Policy
 from gates.rules.filetypes import is_source
+from gates.tuples import NamedTuple
 
 SMALL_CHANGE_LINES = 5
 

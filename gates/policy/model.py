@@ -1,11 +1,11 @@
 """The policy as the gates see it. Each field is a key of `.gates.yaml`, with its section as a prefix."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from gates.errors import CannotCheck
 from gates.pathset import PathSet
 from gates.rules.model import TeamRule
+from gates.tuples import NamedTuple
 
 POLICY_FILE = ".gates.yaml"
 

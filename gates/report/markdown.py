@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from gates.limits import MAX_FINDINGS_SHOWN, MAX_SUMMARY_BYTES
 from gates.model import CommitResult, Finding, PlanProgress, Report
+from gates.patterns import compiled
 from gates.report.wording import WAIVED_BY, location, verdict_line
 from gates.rules.model import SENSITIVE_CATEGORIES
 from gates.text import plural, printable
@@ -159,7 +160,7 @@ def _fitting(lines: Iterator[str] | Sequence[str], total: int) -> str:
 
 def _sentence(text: str) -> str:
     """One of the gates' own, whose backticks mark code. It may still quote the repository."""
-    parts = re.split(r"`([^`]+)`", text)
+    parts = compiled(r"`([^`]+)`").split(text)
     return "".join(_code(part) if at % 2 else _text(part) for at, part in enumerate(parts))
 
 
@@ -175,4 +176,4 @@ def _code(text: str) -> str:
 def _escaped(text: str, linked: str) -> str:
     shown = printable(text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…")
     unlinked = re.sub(linked, lambda match: match[0] + _BREAK, shown, flags=re.IGNORECASE)
-    return re.sub(_MARKUP, lambda match: f"&#{ord(match[0])};", unlinked)
+    return compiled(_MARKUP).sub(lambda match: f"&#{ord(match[0])};", unlinked)

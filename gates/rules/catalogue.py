@@ -5,10 +5,11 @@ import re
 import zlib
 from collections.abc import Collection, Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from gates.cache import cached
 from gates.model import Severity
+from gates.tuples import NamedTuple
 
 CATEGORIES = ("secret", "pii", "crypto", "auth", "logging")
 

@@ -3,7 +3,7 @@
 A scan rule must be sure, since it blocks. A log, a quoted line or the trail loses little by hiding too much.
 """
 
-import re
+from gates.patterns import compiled
 
 _VALUE = r"""(?:"[^"\n]{0,999}"|'[^'\n]{0,999}'|[^\s"';|&]+)"""
 _READS_ONE = r"(?:--password-stdin|--with-token|secret (?:set|put|create)|sudo -S)"
@@ -30,6 +30,6 @@ def without_credentials(text: str) -> str:
             # Only on the lines with such a word: over a whole log, the pattern would be most of the work.
             lines, lower_lines = text.split("\n"), lower.split("\n")
             for at in {at for word in present for at, line in enumerate(lower_lines) if word in line}:
-                lines[at] = re.sub(pattern, r"\1••••••••", lines[at])
+                lines[at] = compiled(pattern).sub(r"\1••••••••", lines[at])
             text = "\n".join(lines)
     return text

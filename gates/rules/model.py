@@ -1,8 +1,7 @@
 """What the rules module takes in and gives back."""
 
-from typing import NamedTuple
-
 from gates.model import Severity
+from gates.tuples import NamedTuple
 
 # History keeps these, so they count in every commit of a range, and they are masked wherever they are shown.
 SENSITIVE_CATEGORIES = ("secret", "pii")

@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from gates.model import Severity
+from gates.patterns import compiled
 from gates.rules import filetypes
+from gates.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from gates.rules.syntax import Syntax
@@ -30,7 +32,7 @@ class Spot(NamedTuple):
 @lru_cache(maxsize=1024)
 def regex(pattern: str) -> re.Pattern[bytes]:
     """Compiled on first use. Only for bounded stretches of text, or for patterns that cannot backtrack."""
-    return re.compile(pattern.encode())
+    return compiled(pattern.encode())
 
 
 class Source:

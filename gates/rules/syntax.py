@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from itertools import islice
 from re import Match
-from typing import NamedTuple
 
 from gates.rules.source import regex
+from gates.tuples import NamedTuple
 
 # No pattern here backtracks: each is possessive, and one that finds no closing mark ends with its line or the file.
 _HASH = r"#[^\n]*+"

@@ -2,13 +2,16 @@
 
 import os
 from _thread import allocate_lock
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
-from gates.cache import cached
+from gates.cache import load, store
 from gates.rules import catalogue
 
 if TYPE_CHECKING:
+    from threading import Thread
+
     from hyperscan import Database
 
 Firing = tuple[int, int]  # where a trigger ends, and the index of its form in the catalogue
@@ -21,14 +24,21 @@ def fired(data: bytes, in_code: bool) -> list[Firing]:
     """In order. There are two databases: one for any text, and one for the forms that only code and settings have."""
     firings: list[Firing] = []
     with _SCRATCH_LOCK:
-        for for_code in (False, True)[: 1 + in_code]:
-            _database(for_code).scan(data, _note, context=firings)
+        _database(False).scan(data, _note, 0, firings)
+        if in_code:
+            _database(True).scan(data, _note, 0, firings)
     firings.sort()
     return firings
 
 
+def begin_loading() -> None:
+    """On a cold cache, the databases compile while the caller goes on."""
+    if not _kept(False):
+        _compiling()
+
+
 def prepare() -> None:
-    """Loads both databases."""
+    """Loads both databases, and leaves no thread running."""
     with _SCRATCH_LOCK:
         _database(False)
         _database(True)
@@ -42,36 +52,58 @@ def _note(form: int, _start: int, end: int, _flags: int, firings: object) -> Non
 def _database(for_code: bool) -> "Database":
     import hyperscan
 
-    def load(serialised: bytes) -> "Database":
-        loaded = hyperscan.loadb(serialised, hyperscan.HS_MODE_BLOCK)
-        loaded.scratch = hyperscan.Scratch(loaded)
-        return loaded
+    def loaded(serialised: bytes) -> "Database":
+        database = hyperscan.loadb(serialised, hyperscan.HS_MODE_BLOCK)
+        database.scratch = hyperscan.Scratch(database)
+        return database
 
-    key = f"{os.stat(hyperscan.__file__).st_mtime_ns} {for_code} ".encode() + catalogue.fingerprint()
-    try:
-        return load(cached("triggers", key, lambda: _compiled()[for_code]))
-    except hyperscan.error:  # a cache that was filled on another kind of processor
-        return load(_compiled()[for_code])
+    if kept := _kept(for_code):
+        with suppress(hyperscan.error):  # the cache may have been filled on another kind of processor
+            return loaded(kept)
+    elif thread := _compiling().get(for_code):
+        thread.join()
+    return loaded(_compiled(for_code))
 
 
 @cache
-def _compiled() -> dict[bool, bytes]:
-    """Both at once, on two cores: Hyperscan releases the interpreter's lock, and in CI this is most of a check."""
-    import hyperscan
+def _kept(for_code: bool) -> bytes | None:
+    serialised: bytes | None = load("triggers", _key(for_code))
+    return serialised
 
-    from gates.overlap import meanwhile
 
-    forms, compiled = catalogue.forms(), {}
+@cache
+def _compiling() -> dict[bool, "Thread"]:
+    """Those that the cache lacks, side by side: Hyperscan releases the interpreter's lock."""
+    from threading import Thread
 
     def compile_one(for_code: bool) -> None:
-        chosen = (at for at, form in enumerate(forms) if ("text" not in (form.languages or ["text"])) == for_code)
-        pairs = [(trigger.encode(), at) for at in chosen for trigger in forms[at].triggers]
-        database = hyperscan.Database(mode=hyperscan.HS_MODE_BLOCK)
-        database.compile(expressions=[trigger for trigger, _ in pairs], ids=[at for _, at in pairs], flags=0)
-        compiled[for_code] = hyperscan.dumpb(database)
+        with suppress(Exception):  # it is tried again by whoever needs it
+            _compiled(for_code)
 
-    with meanwhile(lambda: compile_one(True)):
-        compile_one(False)
-    if True not in compiled:
-        compile_one(True)
-    return compiled
+    catalogue.forms()
+    threads = {}
+    for for_code in (for_code for for_code in (False, True) if not _kept(for_code)):
+        with suppress(RuntimeError):  # the system may have no thread to spare
+            (thread := Thread(target=compile_one, args=[for_code])).start()
+            threads[for_code] = thread
+    return threads
+
+
+@cache
+def _compiled(for_code: bool) -> bytes:
+    import hyperscan
+
+    forms = catalogue.forms()
+    chosen = (at for at, form in enumerate(forms) if ("text" not in (form.languages or ["text"])) == for_code)
+    pairs = [(trigger.encode(), at) for at in chosen for trigger in forms[at].triggers]
+    database = hyperscan.Database(mode=hyperscan.HS_MODE_BLOCK)
+    database.compile(expressions=[trigger for trigger, _ in pairs], ids=[at for _, at in pairs], flags=0)
+    serialised: bytes = hyperscan.dumpb(database)
+    store("triggers", _key(for_code), serialised)
+    return serialised
+
+
+def _key(for_code: bool) -> bytes:
+    import hyperscan
+
+    return f"{os.stat(hyperscan.__file__).st_mtime_ns} {for_code} ".encode() + catalogue.fingerprint()

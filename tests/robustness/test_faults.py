@@ -199,7 +199,7 @@ def long_scan(repo):
     with subprocess.Popen(
         [GATES, "scan"], cwd=repo.path, env=repo.sandbox.env, start_new_session=True, **options
     ) as scan:
-        while len(workers := children_of(scan.pid)) < 2:
+        while not (workers := children_of(scan.pid)):
             assert scan.poll() is None
             time.sleep(0.01)
         yield scan, workers

@@ -1,7 +1,6 @@
 """Which files a command reads, writes and deletes."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator
 
 from gates.guard.commands.git import GitCall, restored_paths
@@ -9,6 +8,7 @@ from gates.guard.commands.hazards import chmod_arguments, granted
 from gates.guard.model import Access
 from gates.guard.shell.model import Command, Output, is_known, shown
 from gates.guard.shell.options import Options
+from gates.patterns import compiled
 
 # What a program does, as the kind of access and the path as it was typed.
 Uses = Iterable[tuple[str, str]]
@@ -58,7 +58,7 @@ def accesses(command: Command, git: GitCall | None) -> Iterator[Access]:
 
 def _inserted(command: Command) -> str:
     """The text that an in-place edit puts in. What it searches for is left out: that may be a secret on its way out."""
-    matches = (match for word in command.arguments for match in re.finditer(_INSERTS, word))
+    matches = (match for word in command.arguments for match in compiled(_INSERTS).finditer(word))
     return shown("\n".join(match["replacement"] or match["line"] or "" for match in matches))
 
 

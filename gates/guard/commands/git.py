@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
 
 from gates.guard.model import Denial
 from gates.guard.shell.model import Command, is_known
 from gates.guard.shell.options import Options
+from gates.tuples import NamedTuple
 
 _GLOBAL_VALUES = "-C -c --git-dir --work-tree --namespace --config-env --attr-source"
 # By subcommand: the options that take a value, and those whose value is attached if there is one.

@@ -1,12 +1,11 @@
 """Commands that are refused whatever paths they name."""
 
-import re
-
 from gates.guard.commands.git import FIX_THE_CAUSE
 from gates.guard.model import Denial
 from gates.guard.shell import interpreters
 from gates.guard.shell.model import DOWNLOADED, Command
 from gates.guard.shell.options import Options
+from gates.patterns import compiled
 
 _HOOK_MANAGERS = ("gates", "pre-commit", "pre_commit", "prek", "lefthook", "husky", "overcommit")
 _SQL_NOISE = r"""(?s)--[^\n]*|/\*.*?(?:\*/|\Z)|'(?:[^'\\]|\\.)*+'?|(?m:^\s*[.\\]\w[^\n]*)"""
@@ -42,7 +41,7 @@ def granted(mode: str) -> tuple[int, int]:
     if mode and not mode.strip("01234567"):
         return int(mode, 8) & 0o777, ~int(mode, 8) & 0o777
     given = taken = 0
-    for who, sign, rights in re.findall(r"([ugoa]*)([-+=])([rwxXst]*)", mode):
+    for who, sign, rights in compiled(r"([ugoa]*)([-+=])([rwxXst]*)").findall(mode):
         # With nobody named, the umask keeps others' write bits as they are.
         users = sum({"u": 0o700, "g": 0o070, "o": 0o007}[u] for u in set(who.replace("a", "ugo"))) or 0o755
         bits = users & sum({"r": 0o444, "w": 0o222, "x": 0o111}.get(right, 0) for right in set(rights.lower()))
@@ -82,14 +81,16 @@ def _destroys_data(command: Command) -> str | None:
     if not command.code or not interpreters.is_database(command):
         return None
     if program in ("mongo", "mongosh"):
-        match = re.search(_MONGO_DESTROYS, command.code)
+        match = compiled(_MONGO_DESTROYS).search(command.code)
         return f"{match[1] or match[2]}()" if match else None
     # A DO block runs at once. Any other quoted text is a name, a value or the body of a function.
-    code = re.sub(_SQL_QUOTED, lambda match: ";" if match[1] else " x ", re.sub(_SQL_NOISE, " ", command.code))
+    code = compiled(_SQL_QUOTED).sub(
+        lambda match: ";" if match[1] else " x ", compiled(_SQL_NOISE).sub(" ", command.code)
+    )
     for statement in code.split(";"):
-        if match := re.match(_SQL_DESTROYS, statement):
+        if match := compiled(_SQL_DESTROYS).match(statement):
             return (match[1] or match[2] or match[3]).upper()
-        if (match := re.match(_SQL_DELETE, statement)) and not re.search(_SQL_BOUND, match[1]):
+        if (match := compiled(_SQL_DELETE).match(statement)) and not compiled(_SQL_BOUND).search(match[1]):
             return "an unbounded DELETE"
     return None
 

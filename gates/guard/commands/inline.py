@@ -3,8 +3,9 @@
 Only a call whose first argument is a literal is seen. Each is given back as the shell command that does the same.
 """
 
-import re
 import shlex
+
+from gates.patterns import compiled
 
 _STRING = r"""(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""
 # Comments and other strings are matched too, so that a call which is only quoted in one is passed over.
@@ -27,12 +28,12 @@ _SAME_AS = {
 
 def as_shell(code: str) -> list[str]:
     scripts = []
-    for match in re.finditer(_TOKENS, code):
+    for match in compiled(_TOKENS).finditer(code):
         name = match["method"] or "" if match["name"] == "Path" else match["name"]
         if name == "open" and code.endswith(".", 0, match.start()) and not code.endswith(_OPENERS, 0, match.start()):
             continue  # a method of a browser, an HTTP client or the like
         if match["list"]:
-            scripts += [shlex.join(map(_value, re.findall(_STRING, match["list"])))] * (name in _RUNS)
+            scripts += [shlex.join(map(_value, compiled(_STRING).findall(match["list"])))] * (name in _RUNS)
         elif name in _RUNS:
             scripts.append(_value(match["text"]))
         elif name in _SAME_AS and not match["joined"]:
@@ -44,4 +45,4 @@ def as_shell(code: str) -> list[str]:
 
 
 def _value(literal: str) -> str:
-    return re.sub(r"""\\(['"\\])""", r"\1", literal[1:-1])
+    return compiled(r"""\\(['"\\])""").sub(r"\1", literal[1:-1])

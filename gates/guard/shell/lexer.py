@@ -7,10 +7,11 @@ So it is given only the skeleton, such as `c0 && { c1 | c2 ; }`, where each numb
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from gates.errors import CannotCheck
 from gates.limits import MAX_SHELL_DEPTH
+from gates.patterns import compiled
+from gates.tuples import NamedTuple
 
 
 class Text(NamedTuple):
@@ -59,11 +60,11 @@ class Script:
         self.redirected: dict[int, Simple] = {}  # a compound command's redirects, by where it ends in the skeleton
 
 
-_SPACE = re.compile(r"(?:[ \t\r]+|\\\r?\n)*(?:#.*)?")
-_REDIRECT = re.compile(r"(\d*)(<<[<-]?|>[>|&]|<[&>]|[<>](?!\()|&>>?)")
-_OPERATOR = re.compile(r";;&?|;&|&&|\|[|&]|[;&|()\n]")
-_PLAIN = re.compile(r"""[^\s;&|()<>'"\\$`}]+""", re.ASCII)
-_NAME = re.compile(r"[A-Za-z_]\w*|[\d@*#?$!-]", re.ASCII)
+_SPACE = compiled(r"(?:[ \t\r]+|\\\r?\n)*(?:#.*)?")
+_REDIRECT = compiled(r"(\d*)(<<[<-]?|>[>|&]|<[&>]|[<>](?!\()|&>>?)")
+_OPERATOR = compiled(r";;&?|;&|&&|\|[|&]|[;&|()\n]")
+_PLAIN = compiled(r"""[^\s;&|()<>'"\\$`}]+""", re.ASCII)
+_NAME = compiled(r"[A-Za-z_]\w*|[\d@*#?$!-]", re.ASCII)
 
 _OPENERS = frozenset(("if", "then", "elif", "else", "while", "until", "do", "{"))
 _CLOSERS = frozenset(("fi", "done", "esac", "}"))
@@ -106,7 +107,9 @@ def unescape(text: str) -> str:
             return chr(int(code[1:], 16) if code[0] in "xu" else int(code, 8))
         return {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}.get(code, match[0])
 
-    return re.sub(r"\\(x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|0?[0-7]{1,3}|.)", character, text) if "\\" in text else text
+    return (
+        compiled(r"\\(x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|0?[0-7]{1,3}|.)").sub(character, text) if "\\" in text else text
+    )
 
 
 def too_deep() -> CannotCheck:
@@ -351,7 +354,7 @@ class _Lexer:
         return tuple(items)
 
     def backticks(self) -> str:
-        return re.sub(r"\\([`$\\])", r"\1", self.escaped_until("`"))
+        return compiled(r"\\([`$\\])").sub(r"\1", self.escaped_until("`"))
 
     def escaped_until(self, closer: str) -> str:
         start = self.at

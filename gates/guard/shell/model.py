@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from gates.tuples import NamedTuple
 
 # Text that cannot be known without running something is marked in place, with characters that are reserved for a
 # program's own use. So the mark travels with the text through variables, pipes, files and `eval`.

@@ -8,6 +8,7 @@ from gates.guard.shell.lexer import unescape
 from gates.guard.shell.model import DOWNLOADED, UNKNOWN, Command, is_known
 from gates.guard.shell.options import Options
 from gates.guard.shell.wrappers import found
+from gates.patterns import compiled
 
 _DOWNLOADERS = frozenset(
     ("curl", "wget", "wget2", "fetch", "http", "https", "xh", "aria2c", "lynx", "nc", "ncat", "iwr", "irm")
@@ -108,7 +109,7 @@ def _printf(arguments: Sequence[str]) -> str:
     pieces = []
     while True:
         left = len(values)
-        pieces.append(re.sub(r"%%|%[-+ #\d.]*[a-zA-Z]", fill, template))
+        pieces.append(compiled(r"%%|%[-+ #\d.]*[a-zA-Z]").sub(fill, template))
         if len(values) in (0, left):
             return "".join(pieces)
 

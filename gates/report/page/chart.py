@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import count
-from typing import NamedTuple
 
 from gates.model import CommitResult
 from gates.report.page.markup import Markup, tag
+from gates.tuples import NamedTuple
 
 _WIDTH, _HEIGHT = 1000, 240
 _LEFT, _TOP, _BOTTOM = 48, 36, 214

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
-from typing import NamedTuple
 
 from gates.text import printable
+from gates.tuples import NamedTuple
 
 _ROWS_AT_FIRST = 25
 _FILTERED_FROM = 2  # rows

@@ -1,9 +1,8 @@
 """Reads an expression that builds a string, into its fixed text and the holes that variables fill."""
 
-from typing import NamedTuple
-
 from gates.rules.source import Source, regex
 from gates.rules.syntax import Literal
+from gates.tuples import NamedTuple
 
 HOLE = b"\0"
 _LONGEST = 6000

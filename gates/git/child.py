@@ -1,0 +1,78 @@
+"""The part of `subprocess.Popen` that git calls need. That one takes a tenth of a hook's time to import."""
+
+import os
+import select
+from _signal import SIGKILL, SIGPIPE
+from collections.abc import Mapping
+from contextlib import suppress
+
+from gates.limits import MEBIBYTE
+from gates.overlap import use_idle_time
+
+_CHUNK = 1 << 16
+
+
+class Child:
+    """A process with a pipe on each of its three streams."""
+
+    def __init__(self, line: tuple[str, ...], env: Mapping[str, str]) -> None:
+        self.returncode: int | None = None
+        (its_in, to_in), (from_out, its_out), (from_err, its_err) = os.pipe(), os.pipe(), os.pipe()
+        self.stdin, self.stdout, self.stderr = open(to_in, "wb", 0), open(from_out, "rb"), open(from_err, "rb", 0)  # noqa: SIM115
+        its_ends = (its_in, its_out, its_err)
+        try:
+            moves = [(os.POSIX_SPAWN_DUP2, end, stream) for stream, end in enumerate(its_ends)]
+            self._id = os.posix_spawnp(line[0], line, env, file_actions=moves, setsigdef=[SIGPIPE])
+        finally:
+            for end in its_ends:
+                os.close(end)
+        with suppress(AttributeError, OSError):  # lets it run further ahead of its reader, where the system allows
+            import fcntl
+
+            fcntl.fcntl(from_out, fcntl.F_SETPIPE_SZ, MEBIBYTE)
+
+    def communicate(self, request: bytes = b"") -> tuple[bytes, bytes]:
+        """Its output and its complaints, once it has ended. Any wait on the way goes to the idle tasks."""
+        received: dict[int, list[bytes]] = {self.stdout.fileno(): [], self.stderr.fileno(): []}
+        unsent, unfinished, pipes = memoryview(request), len(received), select.poll()
+        for pipe in received:
+            pipes.register(pipe, select.POLLIN)
+        if unsent:
+            os.set_blocking(self.stdin.fileno(), False)
+            pipes.register(self.stdin, select.POLLOUT)
+        else:
+            self.stdin.close()
+        while unfinished:
+            for pipe, _ in pipes.poll(0) or (() if use_idle_time() else pipes.poll()):
+                if pipe not in received:
+                    if not (unsent := self._send(unsent)):
+                        pipes.unregister(pipe)
+                        self.stdin.close()
+                elif chunk := os.read(pipe, _CHUNK):
+                    received[pipe].append(chunk)
+                else:
+                    pipes.unregister(pipe)
+                    unfinished -= 1
+        self.wait()
+        output, complaints = map(b"".join, received.values())
+        return output, complaints
+
+    def kill(self) -> None:
+        if self.returncode is None:
+            os.kill(self._id, SIGKILL)
+
+    def wait(self) -> None:
+        for pipe in (self.stdin, self.stdout, self.stderr):
+            pipe.close()
+        if self.returncode is None:
+            self.returncode = exit_status(self._id)
+
+    def _send(self, unsent: memoryview) -> memoryview:
+        try:
+            return unsent[self.stdin.write(unsent) or 0 :]
+        except BrokenPipeError:  # its status will say why
+            return unsent[:0]
+
+
+def exit_status(process_id: int) -> int:
+    return os.waitstatus_to_exitcode(os.waitpid(process_id, 0)[1])
