@@ -40,7 +40,13 @@ def shared_out(count: int, forks: int, own_work: Work, forks_work: Work) -> list
             while parent in (os.getpid(), os.getppid()) and (ticket := os.read(tickets, _TICKET_BYTES)):
                 yield int.from_bytes(ticket)
 
-        results = [_forked(lambda: forks_work(drawn()), cleanup) for _ in range(forks)]
+        def work_in_fork() -> Any:
+            try:
+                return forks_work(drawn())
+            finally:  # after a failure, the others need not go on
+                os.read(tickets, MOST_JOBS * _TICKET_BYTES)
+
+        results = [_forked(work_in_fork, cleanup) for _ in range(forks)]
         return [own_work(drawn()), *(result() for result in results)]
 
 

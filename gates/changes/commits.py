@@ -1,16 +1,16 @@
 """What every kind of change needs to know about a run of commits."""
 
+from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from gates.authorship import Authorship
 from gates.errors import CannotCheck
 from gates.git import Repository, diffs, history
-from gates.git.process import Call
 from gates.model import Commit, FileChange
 from gates.policy import Policy
 
-_WORTH_SHARING = 1000  # commits
+_WORTH_SHARING = 500  # commits
 
 
 def read_commits(repository: Repository, revisions: Sequence[str], name: str) -> list[Commit]:
@@ -19,17 +19,27 @@ def read_commits(repository: Repository, revisions: Sequence[str], name: str) ->
     commits = history.list_commits(repository.git, revisions)
     require_depth(repository, commits, name)
     ids = [str(commit.id) for commit in commits]
-    files = diffs.commit_diffs(call, ids) if len(ids) < _WORTH_SHARING else _diffs_on_two_cores(repository, call, ids)
+    files = diffs.commit_diffs(call, ids) if len(ids) < _WORTH_SHARING else _diffs_on_all_cores(repository, ids)
     return [commit._replace(files=changed) for commit, changed in zip(commits, files, strict=True)]
 
 
-def _diffs_on_two_cores(repository: Repository, call: Call, ids: list[str]) -> list[tuple[FileChange, ...]]:
-    from concurrent.futures import ThreadPoolExecutor
+def _diffs_on_all_cores(repository: Repository, ids: list[str]) -> list[tuple[FileChange, ...]]:
+    from gates.workers import cores, shared_out
 
-    middle = len(ids) // 2
-    with ThreadPoolExecutor(1) as pool:
-        later = pool.submit(diffs.commit_diffs, diffs.start_commit_diffs(repository.git), ids[middle:])
-        return diffs.commit_diffs(call, ids[:middle]) + later.result()
+    parts = 2 * cores()  # more than one each, since old commits have smaller trees
+    size = len(ids) // parts + 1
+
+    def plain_diffs(numbers: Iterable[int]) -> dict[int, object]:
+        found: dict[int, object] = {}
+        for number in numbers:
+            part = diffs.commit_diffs(
+                diffs.start_commit_diffs(repository.git), ids[number * size : (number + 1) * size]
+            )
+            found[number] = [list(map(tuple, files)) for files in part]
+        return found
+
+    by_number = ChainMap(*shared_out(parts, cores() - 1, plain_diffs, plain_diffs))
+    return [tuple(map(FileChange._make, files)) for number in range(parts) for files in by_number[number]]
 
 
 def require_depth(repository: Repository, commits: Sequence[Commit], name: str) -> None:

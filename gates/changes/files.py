@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator, Sequence
-from io import FileIO
+from itertools import repeat
 
 from gates.changes.case import Case
 from gates.errors import CannotCheck
@@ -11,6 +11,9 @@ from gates.git import NotARepository, Repository
 from gates.limits import MAX_FILE_BYTES
 from gates.model import Blobs, Branch, Change, Commit, FileChange, Skipped, Tree
 from gates.policy import Policy, load_policy
+
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_SMALL = 1 << 16
 
 
 class Folder:
@@ -21,9 +24,16 @@ class Folder:
 
     def read(self, blob: str) -> bytes:
         try:
-            with FileIO(f"{self.root}/{blob}") as file:
-                too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
-                return file.read(MAX_FILE_BYTES + 1) if too_large else file.readall()
+            file = os.open(f"{self.root}/{blob}", _READING)
+            try:
+                # Most files are small, and for those a file object would take longer than the reading.
+                head = os.read(file, _SMALL)
+                if not (more := os.read(file, 1)):
+                    return head
+                with open(file, "rb", closefd=False) as rest:
+                    return b"".join((head, more, rest.read(min(os.fstat(file).st_size, MAX_FILE_BYTES))))
+            finally:
+                os.close(file)
         except OSError as error:
             raise CannotCheck(f"cannot read {blob}: {error.strerror}", "make it readable, or exclude it") from error
 
@@ -72,9 +82,13 @@ def working_files(repository: Repository | None, targets: Sequence[str], folder:
         parent, name = os.path.split(os.path.join(found, "") if os.path.isdir(found) else found)
         path = _relative(os.path.join(os.path.realpath(parent), name), root)
         (folders if os.path.isdir(found) else paths).append(path)
-    listed, ignored = _listed(repository, root, folders)
+    inside = [folder for folder in folders if repository and folder.split("/")[0] != ".."]
+    listings = repository.working_files(inside) if repository and inside else repeat(list[str](), 3)
+    tracked = {path: _file_at(root, path) for path in next(listings)}
+    untracked, ignored = listings
+    listed, ignored = _with_unlisted(root, folders, inside, [*untracked, *tracked], ignored)
     paths = list(dict.fromkeys(paths + listed))
-    files = [file for path in paths if (file := _file_at(root, path))]
+    files = [file for path in paths if (file := tracked.get(path) or _file_at(root, path))]
     # Git still lists the tracked files of a folder that a link has replaced.
     if links := tuple(f"{file.path}/" for file in files if file.kind == "symlink"):
         files = [file for file in files if not file.path.startswith(links)]
@@ -103,14 +117,13 @@ def _relative(path: str, root: str) -> str:
     return os.path.relpath(path, root).replace(os.sep, "/")
 
 
-def _listed(repository: Repository | None, root: str, folders: list[str]) -> tuple[list[str], list[str]]:
-    """The files under the folders, and what git ignores there."""
-    inside = [folder for folder in folders if folder.split("/")[0] != ".."]
-    paths, ignored = repository.working_files(inside) if repository and inside else ([], [])
+def _with_unlisted(
+    root: str, folders: list[str], inside: list[str], paths: list[str], ignored: list[str]
+) -> tuple[list[str], list[str]]:
+    """Git knows nothing of a folder that is outside, ignored or another repository's, but it was asked for by name."""
     for folder in folders:
-        # Git knows nothing of a folder that is outside, ignored or another repository's, but it was asked for by name.
         prefix = "" if folder == "." else f"{folder}/"
-        if not (repository and folder in inside and any(p.startswith(prefix) and p != prefix for p in paths)):
+        if not (folder in inside and any(path.startswith(prefix) and path != prefix for path in paths)):
             paths = [path for path in paths if path.rstrip("/") != folder] + list(_walk(root, folder))
             ignored = [path for path in ignored if not path.startswith(prefix)]
     return paths, ignored
@@ -135,7 +148,7 @@ def _file_at(root: str, path: str) -> FileChange | None:
     except (FileNotFoundError, NotADirectoryError):  # tracked, but deleted or outside a sparse checkout
         return None
     if stat.S_ISREG(mode):
-        return FileChange(path, path)
+        return FileChange._make((path, path, (), "file"))
     if stat.S_ISDIR(mode):
         return FileChange(path, path, kind="submodule")
     return FileChange(path, path, kind="symlink") if stat.S_ISLNK(mode) else None  # a socket or a pipe holds nothing

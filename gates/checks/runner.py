@@ -48,13 +48,15 @@ def gates_for(change: Change, policy: Policy) -> dict[str, Gate]:
 def judge(
     change: Change, policy: Policy, notes: Iterable[Result] = (), gates: Mapping[str, Gate] | None = None
 ) -> Report:
-    mask = Scanner(policy.scan_rules).mask
-    mask_path = cache(mask)
+    scanner = Scanner(policy.scan_rules)
+    mask = scanner.mask
     overrides = cache(lambda: _overrides(change.branch().commits))
     results, standing = list(notes), list[Finding]()
     gates = gates or gates_for(change, policy)
     for name, gate in gates.items():
-        for result in gate(change, policy, tuple(standing)):
+        found = list(gate(change, policy, tuple(standing)))
+        mask_path = _bulk_mask(scanner, (result.path for result in found if isinstance(result, Skipped)))
+        for result in found:
             if name == "plan":  # it quotes the plan, which may hold anything
                 result = _masked(result, mask)
             result = _with_masked_path(result, mask_path)
@@ -74,7 +76,7 @@ def judge(
         waived=waived,
         skipped=skipped,
         plans=tuple(result for result in results if isinstance(result, PlanProgress)),
-        commits=_commit_results(change, [*standing, *(w.finding for w in waived)], "trailer" in gates, mask),
+        commits=_commit_results(change, [*standing, *(w.finding for w in waived)], "trailer" in gates, scanner),
         notes=tuple(result for result in results if isinstance(result, str)),
         errors=tuple(
             f"{entry.path} was not scanned: {entry.reason}\n  fix: leave it out, or have `scan.exclude` list it"
@@ -106,6 +108,12 @@ def _overrides(commits: Sequence[Commit]) -> dict[str | None, str]:
     return reasons
 
 
+def _bulk_mask(scanner: Scanner, expected: Iterable[str]) -> Callable[[str], str]:
+    """`scanner.mask`, quicker for these texts and for any that comes twice."""
+    harmless, mask = scanner.plainly_harmless(expected), cache(scanner.mask)
+    return lambda text: text if text in harmless else mask(text)
+
+
 def _with_masked_path(result: Result, mask: Callable[[str], str]) -> Result:
     """A file can be named after a token or a resident number."""
     if isinstance(result, Waived):
@@ -130,17 +138,17 @@ def masked_progress(plan: PlanProgress, mask: Callable[[str], str]) -> PlanProgr
 
 
 def _commit_results(
-    change: Change, findings: list[Finding], trailers_judged: bool, mask: Callable[[str], str]
+    change: Change, findings: list[Finding], trailers_judged: bool, scanner: Scanner
 ) -> tuple[CommitResult, ...]:
     faults = {finding.commit: finding.rule for finding in findings if finding.gate == "trailer"}
+    subjects = [commit.message.lstrip().partition("\n")[0].rstrip() for commit in change.commits]
     results = []
-    for commit in change.commits:
+    for commit, subject in zip(change.commits, map(_bulk_mask(scanner, subjects), subjects), strict=True):
         state: TrailerState = "none"
         if commit.id in faults:
             state = "false" if faults[commit.id] == "trailer-false" else "missing"
         elif commit.id and claims_compliance(commit.message):
             state = "held" if trailers_judged and not commit.reviewed else "unproven"
-        subject = mask(commit.message.lstrip().partition("\n")[0].rstrip())
         results.append(
             CommitResult(commit.id, subject, commit.time, commit.agent, commit.evidence, state, commit.reviewed)
         )

@@ -56,10 +56,12 @@ def _introduced(change: Change, ledger: Ledger) -> list[Introduction]:
 
 
 def _in_messages(change: Change, scanner: Scanner, policy: Policy) -> list[Introduction]:
-    introduced = []
+    introduced, harmless = [], scanner.plainly_harmless(commit.message for commit in change.commits) | {""}
     for place, commit in enumerate(change.commits):
+        if commit.message in harmless:
+            continue
         with suppress(Unscannable):  # git keeps no NUL in a message, and refuses a pending one that has any
-            hits = scanner.scan(commit.message.encode(errors="surrogateescape"), None) if commit.message else []
+            hits = scanner.scan(commit.message.encode(errors="surrogateescape"), None)
             introduced += [(place, sighting) for sighting in sightings_of(hits, None, policy)]
     return introduced
 

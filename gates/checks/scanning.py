@@ -12,7 +12,8 @@ from gates.rules.scanner import Scanner
 Text = tuple[str, str]  # a path, and the blob at it: what a rule finds depends on both
 Outcome = Sequence[Hit] | Skipped
 
-_BATCH = 50
+_BATCH = 30
+_MOST_STRETCHED = 10
 _TEXTS_PER_FORK = 150  # with fewer, a process costs more than it saves
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
@@ -24,8 +25,7 @@ def scan_texts(scanner: Scanner, blobs: Blobs, texts: Sequence[Text]) -> Iterabl
     from gates.progress import with_progress
     from gates.workers import MOST_JOBS, cores, shared_out
 
-    size = max(_BATCH, len(texts) // MOST_JOBS + 1)
-    batches = [texts[start : start + size] for start in range(0, len(texts), size)]
+    batches = _batches(texts, max(_BATCH, len(texts) // MOST_JOBS + 1))
 
     def scan_here(numbers: Iterable[int], blobs: Blobs = blobs) -> list[tuple[Text, Outcome]]:
         return [found for number in numbers for found in _scan_batch(scanner, blobs, batches[number])]
@@ -39,6 +39,18 @@ def scan_texts(scanner: Scanner, blobs: Blobs, texts: Sequence[Text]) -> Iterabl
         len(batches), forks, lambda numbers: scan_here(with_progress(numbers, len(batches), "Scanning")), scan_in_fork
     )
     return chain(own, ((text, _restored(plain)) for found in others for text, plain in found))
+
+
+def _batches(texts: Sequence[Text], size: int) -> list[Sequence[Text]]:
+    """A path's versions stay together where they can, since each is scanned by way of the one before."""
+    batches, start = [], 0
+    while start < len(texts):
+        end = start + size
+        while end < min(len(texts), start + _MOST_STRETCHED * size) and texts[end][0] == texts[end - 1][0]:
+            end += 1
+        batches.append(texts[start:end])
+        start = end
+    return sorted(batches, key=len, reverse=True)  # so that no process is left alone with a long one
 
 
 def _scan_batch(scanner: Scanner, blobs: Blobs, texts: Sequence[Text]) -> list[tuple[Text, Outcome]]:

@@ -1,7 +1,7 @@
 """A repository: where it is, its refs and its settings."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -143,12 +143,15 @@ class Repository:
         except FileNotFoundError:
             return []
 
-    def working_files(self, folders: Sequence[str]) -> tuple[list[str], list[str]]:
-        """Under the folders: the tracked and untracked files, and what is ignored (a whole folder as one entry)."""
-        listing = ("ls-files", "-z", "--others", "--exclude-standard")
-        kept = self.git.start(*listing, "--cached", "--deduplicate", "--", *folders)
-        ignored = self.git.start(*listing, "--ignored", "--directory", "--", *folders)
-        return kept.records("\0"), ignored.records("\0")
+    def working_files(self, folders: Sequence[str]) -> Iterator[list[str]]:
+        """Under the folders: the tracked files, the untracked ones, and what is ignored (a whole folder as one entry).
+
+        Git walks the folders for the last two while the caller works on the first.
+        """
+        others = ("--others", "--exclude-standard")
+        kinds = (("--cached", "--deduplicate"), others, (*others, "--ignored", "--directory"))
+        calls = [self.git.start("ls-files", "-z", *kind, "--", *folders) for kind in kinds]
+        return (call.records("\0") for call in calls)
 
     def _describe(self) -> list[str]:
         call = self.git.start(

@@ -23,6 +23,12 @@ _PLACES = (
 )
 
 
+def credential_hints(text: str) -> list[int]:
+    """In ASCII text, where the words end without which `without_credentials` changes nothing."""
+    lower = text.lower()
+    return [found.end() for words, _ in _PLACES for word in words for found in compiled(word).finditer(lower)]
+
+
 def without_credentials(text: str) -> str:
     lower = text.lower()
     for words, pattern in _PLACES:

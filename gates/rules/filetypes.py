@@ -51,8 +51,9 @@ def _parts(path: str) -> tuple[list[str], str, str]:
 
 def language(path: str) -> str | None:
     """A key of `_EXTENSIONS`. Languages that the rules read alike share one, as TypeScript does."""
-    _, name, extension = _parts(path[path.rfind("/") + 1 :])
-    return _LANGUAGES.get(extension) or ("config" if name.startswith(_CONFIG_NAMES) else None)
+    name = path.rpartition("/")[2].lower()
+    _, dot, extension = name.rpartition(".")
+    return (dot and _LANGUAGES.get(extension)) or ("config" if name.startswith(_CONFIG_NAMES) else None)
 
 
 def is_source(path: str) -> bool:

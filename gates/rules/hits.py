@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from gates.model import Severity
 from gates.rules.credentials import without_credentials
@@ -46,4 +47,9 @@ def _excerpt(data: bytes, mask: Mask, at: int, line_start: int, line_end: int) -
 
 
 def _shown(mask: Mask, start: int, end: int) -> str:
-    return without_credentials(without_lookalikes(mask.apply(start, end)).decode(errors="ignore")).strip()
+    return _as_text(mask.apply(start, end))
+
+
+@lru_cache(maxsize=1024)  # a file's versions have the same lines
+def _as_text(masked: bytes) -> str:
+    return without_credentials(without_lookalikes(masked).decode(errors="ignore")).strip()

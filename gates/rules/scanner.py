@@ -1,7 +1,9 @@
 """The rules module's front door: scans a text, and masks one."""
 
-from collections.abc import Collection, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import accumulate
 from types import MappingProxyType
 from typing import TYPE_CHECKING, cast
 
@@ -9,16 +11,18 @@ from gates.model import SEVERITY_RANK, Severity
 from gates.pathset import PathSet
 from gates.rules import catalogue, triggers
 from gates.rules.catalogue import Rule
-from gates.rules.credentials import without_credentials
+from gates.rules.credentials import credential_hints, without_credentials
 from gates.rules.encoding import blanked, normalise
 from gates.rules.filetypes import language
 from gates.rules.model import SENSITIVE_CATEGORIES, Hit, TeamRule
 
 if TYPE_CHECKING:
+    from gates.rules.confirm import Confirmed
     from gates.rules.masking import Mask
     from gates.rules.source import Source, Spot
 
-_WORTH_COMPARING = range(6_000, 8_000_000)  # a smaller text is as quickly scanned, and a larger one too big to keep
+_WORTH_COMPARING = range(3_000, 8_000_000)  # a smaller text is as quickly scanned, and a larger one too big to keep
+_WORTH_JOINING = 50  # texts
 
 
 class Scanner:
@@ -34,7 +38,7 @@ class Scanner:
         self._severity = dict(severity)
         self._categories = frozenset(categories)
         self._rules = {rule.id: _described(rule) for rule in team_rules}
-        self._last: tuple[str | None, bytes, list[triggers.Firing]] | None = None  # a path's versions come in a row
+        self._last: tuple[str | None, bytes, Confirmed | None] | None = None  # a path's versions come in a row
 
     def prepare(self) -> None:
         """Loads the triggers now. Called before forking, it saves each worker from compiling them on a cold cache."""
@@ -52,7 +56,7 @@ class Scanner:
     def scan(self, data: bytes, path: str | None) -> list[Hit]:
         """The hits in order of position. Without a path it is free text, where only sensitive data counts."""
         source, spots = self._find(normalise(data), path)
-        if source is None:
+        if source is None or not spots:
             return []
         distinct = self._distinct([spot for spot in spots if spot.reported and self._is_selected(spot)])
         rated = [(spot, self.rule(spot.rule).category, level) for spot in distinct if (level := self._rate(spot))]
@@ -79,39 +83,49 @@ class Scanner:
         text = data.decode(errors=errors)
         return without_credentials(text) if path is None else text
 
+    def plainly_harmless(self, texts: Iterable[str]) -> set[str]:
+        """Those of many short texts that `scan` and `mask` can be spared, found in one pass over them all."""
+        plain = [text for text in texts if text.isascii() and "\r" not in text and "\0" not in text]
+        if len(plain) < _WORTH_JOINING or any(rule.category in SENSITIVE_CATEGORIES for rule in self._team_rules):
+            return set()
+        joined = "\n".join(plain)
+        starts = list(accumulate((len(text) + 1 for text in plain), initial=0))
+        ends = [end for end, _ in triggers.fired(joined.encode(), False)] + credential_hints(joined)
+        return set(plain) - {plain[bisect_right(starts, end - 1) - 1] for end in ends}
+
     @cached_property
     def _scoped_team_rules(self) -> list[tuple[TeamRule, PathSet]]:
         return [(rule, PathSet(rule.paths)) for rule in self._team_rules]
 
     def _find(self, data: bytes, path: str | None) -> tuple["Source | None", list["Spot"]]:
-        fired = self._fired(data, path)
-        if not fired and not self._team_rules:
-            return None, []
-        from gates.rules.confirm import confirmed
+        found = self._built_in(data, path)
+        if not self._team_rules:
+            return (found.source, found.spots) if found else (None, [])
         from gates.rules.source import Source
 
-        source = Source(data, path)
-        spots = list(confirmed(source, fired))
+        spots = list(found.spots) if found else []
         for rule, paths in self._scoped_team_rules:
             in_free_text = not paths and rule.category in SENSITIVE_CATEGORIES
             if in_free_text if path is None else (not paths or path in paths):
                 from gates.rules.team import matches
 
                 spots += matches(rule, data)
-        return source, spots
+        return found.source if found else Source(data, path), spots
 
-    def _fired(self, data: bytes, path: str | None) -> list[triggers.Firing]:
-        in_code = path is not None and language(path) is not None
-        if len(data) not in _WORTH_COMPARING:
-            return triggers.fired(data, in_code)
-        if self._last and self._last[0] == path:
-            from gates.rules.versions import fired_again
+    def _built_in(self, data: bytes, path: str | None) -> "Confirmed | None":
+        comparable, found = len(data) in _WORTH_COMPARING, None
+        if comparable and self._last and self._last[0] == path:
+            from gates.rules.versions import confirmed_again
 
-            fired = fired_again(data, in_code, *self._last[1:])
-        else:
-            fired = triggers.fired(data, in_code)
-        self._last = path, data, fired
-        return fired
+            found = confirmed_again(data, *self._last)
+        elif firings := triggers.fired(data, path is not None and language(path) is not None):
+            from gates.rules.confirm import confirmed
+            from gates.rules.source import Source
+
+            found = confirmed(Source(data, path), firings)
+        if comparable:
+            self._last = path, data, found
+        return found
 
     def _is_selected(self, spot: "Spot") -> bool:
         rule = self.rule(spot.rule)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 # How far along a line anything looks. With this bound, a line of any length costs linear time.
 LOOK = 300
 
+Stretch = tuple[int, int, int]  # of a text that an earlier version has too: start, stop, and how far it has moved
+
 
 class Spot(NamedTuple):
     """A confirmed match, by byte offsets."""
@@ -27,6 +30,9 @@ class Spot(NamedTuple):
     ceiling: Severity = "error"  # the most that the evidence supports
     reported: bool = True  # False for what is too doubtful to report, but is masked all the same
     label: bytes = b""  # the name that the value is assigned to
+
+    def moved(self, shift: int) -> "Spot":
+        return Spot._make((self.rule, self.start + shift, self.end + shift, *self[3:]))
 
 
 @lru_cache(maxsize=1024)
@@ -42,6 +48,9 @@ class Source:
         self.language = filetypes.language(self.path) or "text"
         # How far each check that reads ahead has come. The triggers before that belong to what it has read.
         self.read_until: defaultdict[str, int] = defaultdict(int)
+        self.syntax_questions = 0  # the answers depend on the whole file
+        self._syntax: Syntax | None = None
+        self._earlier: tuple[Sequence[tuple[int, int]], Sequence[Stretch]] = (), ()
 
     @cached_property
     def illustrative(self) -> bool:
@@ -49,15 +58,26 @@ class Source:
         return filetypes.is_test(self.path) or filetypes.is_doc(self.path) or filetypes.is_sample(self.path)
 
     @cached_property
+    def shipped(self) -> bool:
+        return filetypes.is_shipped_code(self.path)
+
+    @cached_property
     def lenience(self) -> Severity:
         """The ceiling for what does harm only in production."""
         return "warning" if self.illustrative else "error"
 
-    @cached_property
+    @property
     def syntax(self) -> "Syntax":
-        from gates.rules.syntax import Syntax
+        self.syntax_questions += 1
+        if self._syntax is None:
+            from gates.rules.syntax import Syntax
 
-        return Syntax(self.data, self.language)
+            self._syntax = Syntax(self.data, self.language, *self._earlier)
+        return self._syntax
+
+    def follows(self, earlier: "Source", stretches: Sequence[Stretch]) -> None:
+        """Lets the syntax be read by way of an earlier version's."""
+        self._earlier = earlier._syntax.spans if earlier._syntax else (), stretches
 
     def line_start(self, at: int, reach: int = LOOK) -> int:
         floor = max(0, at - reach)

@@ -1,10 +1,11 @@
 """Just enough of each language to tell code from comments and strings, and to find where a bracket closes."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import islice
 from re import Match
 
-from gates.rules.source import regex
+from gates.rules.source import Stretch, regex
 from gates.tuples import NamedTuple
 
 # No pattern here backtracks: each is possessive, and one that finds no closing mark ends with its line or the file.
@@ -55,16 +56,21 @@ class Literal(NamedTuple):
 class Syntax:
     """Reads a file only as far as it is asked about."""
 
-    def __init__(self, data: bytes, language: str) -> None:
+    def __init__(
+        self, data: bytes, language: str, earlier: Sequence[tuple[int, int]] = (), shared: Sequence[Stretch] = ()
+    ) -> None:
+        """`earlier` are the `spans` of another version, and `shared` the stretches that this one has from it."""
         self._data = data
         self._language = language
         self.known = language in _LITERALS
-        self._unread = regex("|".join(_LITERALS[language]) if self.known else r"\A(?!)").finditer(data)
-        self._spans: list[tuple[int, int]] = []
+        self._literal_pattern = regex("|".join(_LITERALS[language]) if self.known else r"\A(?!)")
+        self._unread = self._literal_pattern.finditer(data)
+        self._earlier, self._shared = earlier, shared
+        self.spans: list[tuple[int, int]] = []  # of the literals so far
 
     def literal_at(self, at: int) -> Literal | None:
         index = self._index(at)
-        return self._literal(index) if index >= 0 and at < self._spans[index][1] else None
+        return self._literal(index) if index >= 0 and at < self.spans[index][1] else None
 
     def literals(self, start: int, end: int) -> list[Literal]:
         """Those that begin in this stretch."""
@@ -119,11 +125,24 @@ class Syntax:
         return min(len(self._data), opening + reach)
 
     def _index(self, at: int) -> int:
-        spans = self._spans
-        while (not spans or spans[-1][0] <= at) and (more := list(map(Match.span, islice(self._unread, 32)))):
+        spans = self.spans
+        while (not spans or spans[-1][0] <= at) and (more := list(map(Match.span, islice(self._unread, 16)))):
             spans += more
+            if self._earlier:
+                self._skip_shared()
         return bisect_left(spans, (at + 1,)) - 1
 
+    def _skip_shared(self) -> None:
+        """From a literal that both versions have, they read alike for as long as their text is the same."""
+        earlier, (start, end) = self._earlier, self.spans[-1]
+        if place := bisect_left(self._shared, (start + 1,)):
+            _, stop, shift = self._shared[place - 1]
+            twin, last = bisect_left(earlier, (start - shift,)), bisect_left(earlier, (stop - shift,)) - 1
+            if twin < last and earlier[twin] == (start - shift, end - shift):
+                alike = earlier[twin + 1 : last]  # the last may run on past the stretch
+                self.spans += [(start + shift, end + shift) for start, end in alike] if shift else alike
+                self._unread = self._literal_pattern.finditer(self._data, self.spans[-1][1])
+
     def _literal(self, index: int) -> Literal:
-        start, end = self._spans[index]
+        start, end = self.spans[index]
         return Literal(start, end, self._data.startswith(_COMMENT_MARKS, start))

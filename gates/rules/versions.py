@@ -1,57 +1,86 @@
-"""The triggers of a text, from those of another version of it. A history holds each line of a file many times over."""
+"""Scanning a text by way of another version of it. A history holds each line of a file many times over."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import TypeVar
 
+from gates.patterns import compiled
+from gates.rules.confirm import Confirmed, confirmed
+from gates.rules.filetypes import language
+from gates.rules.source import Source, Spot, Stretch
 from gates.rules.triggers import Firing, fired
 
-_BLOCK = 128
-_CONTEXT_LINES = 12  # more than any form's `lines`, so that a trigger with this much before it is seen whole
+T = TypeVar("T")
+
+_BLOCK = 256
+_LINES_ABOVE = 9  # more than any form's `lines`, so that a trigger with this much before it is seen whole
+_LINES_BELOW = 4  # a near-sighted check may look at what the next line begins with
+_ABOVE = compiled(rb"(?:[^\n]*+\n){%d}" % _LINES_ABOVE)
 
 
-def fired_again(data: bytes, in_code: bool, earlier: bytes, earlier_firings: list[Firing]) -> list[Firing]:
-    """What `fired` gives. Only the stretches that differ from `earlier` go through Hyperscan again."""
+def confirmed_again(data: bytes, path: str | None, earlier: bytes, found: Confirmed | None) -> Confirmed | None:
+    """What `confirmed` gives for the whole text. Away from the edits, the triggers and settled spots are `found`'s."""
+    in_code = path is not None and language(path) is not None
     firings: list[Firing] = []
-    known = 0  # every trigger that ends before this is in `firings`
+    settled: list[tuple[int, Spot]] = []
+    known = 0  # the triggers that end before this are dealt with
+    stretches = list(_away_from_edits(earlier, data))
+    for start, stop, shift in (*stretches, (len(data) + 1, 0, 0)):
+        if known < start:
+            lead = _lines_back(data, known, _LINES_ABOVE + 1)
+            if again := fired(data[lead:start], in_code):
+                firings += [(lead + end, form) for end, form in again if known <= lead + end < start]
+        known, bounds = stop, ((start - shift,), (stop - shift,))
+        if found and found.unsettled:
+            firings += [(end + shift, form) for end, form in _between(found.unsettled, *bounds)]
+        if found and found.settled:
+            settled += [(end + shift, spot.moved(shift)) for end, spot in _between(found.settled, *bounds)]
+    if not (firings or settled):
+        return None
+    source = Source(data, path)
+    if found:
+        source.follows(found.source, stretches)
+    return confirmed(source, firings, settled)
 
-    def scan_up_to(stop: int) -> None:
-        start = known
-        for _ in range(_CONTEXT_LINES):
-            start = max(0, data.rfind(b"\n", 0, start))
-        found = fired(data[start:stop], in_code)
-        firings.extend((start + end, form) for end, form in found if known <= start + end < stop)
 
+def _between(items: list[tuple[int, T]], start: tuple[int], stop: tuple[int]) -> list[tuple[int, T]]:
+    return items[bisect_left(items, start) : bisect_left(items, stop)]
+
+
+def _away_from_edits(earlier: bytes, data: bytes) -> Iterator[Stretch]:
+    """Whole lines, with the same lines above and below them in both texts."""
     for start, stop, shift in _shared_stretches(earlier, data):
-        for _ in range(_CONTEXT_LINES if start or shift else 0):
-            start = data.find(b"\n", start, stop) + 1 or stop
+        if start or shift:
+            above = _ABOVE.match(data, start, stop)
+            start = above.end() if above else stop + 1
+        stop = stop + 1 if stop == len(data) == len(earlier) + shift else _lines_back(data, stop, _LINES_BELOW)
         if start < stop:
-            if known < start:
-                scan_up_to(start)
-            first, last = (bisect_left(earlier_firings, (at - shift,)) for at in (start, stop))
-            firings += [(end + shift, form) for end, form in earlier_firings[first:last]]
-            known = stop
-    scan_up_to(len(data) + 1)
-    return firings
+            yield start, stop, shift
 
 
-def _shared_stretches(earlier: bytes, data: bytes) -> Iterator[tuple[int, int, int]]:
-    """Where `data` repeats `earlier`, in order: start, stop, and how far it has moved. It need not find them all."""
-    at, shift, stride = 0, 0, _BLOCK
-    while at + _BLOCK <= len(data):
+def _lines_back(data: bytes, at: int, count: int) -> int:
+    """Where a line starts, once this many line ends have been passed."""
+    for _ in range(count):
+        if (at := data.rfind(b"\n", 0, at)) < 0:
+            break
+    return at + 1
+
+
+def _shared_stretches(earlier: bytes, data: bytes) -> Iterator[Stretch]:
+    """Where `data` repeats `earlier`, in order. It need not find them all."""
+    at, shift, stride, view, size = 0, 0, _BLOCK, memoryview(data), len(data)
+    while at + _BLOCK <= size:
         # Near where it should be, and further off with each miss, so that a rewritten file costs linear time.
-        reach, expected = 8 * stride, max(0, at - shift)
+        reach, source = 8 * stride, max(0, at - shift)
         block = data[at : at + _BLOCK]
-        source = expected
         if not earlier.startswith(block, source):
-            source = earlier.find(block, max(0, expected - reach), expected + reach)
+            source = earlier.find(block, max(0, source - reach), source + reach)
         if source < 0:
             at, stride = at + stride, 2 * stride
             continue
-        start, shift, stride, step = at, at - source, _BLOCK, 64 * _BLOCK
-        while step >= _BLOCK and at < len(data):
-            if earlier.startswith(piece := data[at : at + step], at - shift):
-                at += len(piece)
-            else:
-                step //= 4
-        yield start, at, shift
+        start, shift, stride = at, at - source, _BLOCK
+        for step in (64 * _BLOCK, 8 * _BLOCK, _BLOCK):
+            while at < size and earlier.startswith(view[at : at + step], at - shift):
+                at += step
+        yield start, min(at, size), shift
         at += _BLOCK  # the block that differs

@@ -3,6 +3,7 @@ from functools import partial
 
 import pytest
 
+from benchmarks.accuracy import cases
 from benchmarks.accuracy.fakes import fill
 from gates.rules.scanner import Scanner
 from gates.rules.stream import masked
@@ -97,3 +98,12 @@ def test_the_command_answers_each_line_before_the_next_comes(sandbox):
             process.stdin.write(b"to amy@shop.io\n")
             assert process.stdout.readline().decode() == f"to {DOTS}\n"
     assert process.returncode == 0
+
+
+def test_no_text_that_is_called_harmless_in_bulk_has_a_hit_or_gets_masked():
+    contents = [case.content.decode() for path in cases.FOLDER.glob("*.cases") for case in cases.read(path.stem)]
+    texts = [part for text in sorted(contents) for part in (text, text.strip(), *text.split())]
+    scanner = Scanner()
+    harmless = scanner.plainly_harmless(texts)
+    assert 1000 < len(harmless) < len(set(texts)) - 500
+    assert [text for text in harmless if scanner.mask(text) != text or scanner.scan(text.encode(), None)] == []

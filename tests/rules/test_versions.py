@@ -1,40 +1,44 @@
+import os
 import random
 
 import pytest
 
+from benchmarks.accuracy import cases
 from gates.rules import catalogue, versions
 from gates.rules.scanner import Scanner
-from gates.rules.triggers import fired
-from tests.sandbox import PROJECT, WEAK_HASH, leak
+from tests.sandbox import WEAK_HASH, leak
 
-# Dense with triggers, those that span lines too.
-LINES = b"".join(path.read_bytes() for path in sorted((PROJECT / "gates/rules/data").glob("*.toml"))).splitlines(True)
+# Dense with findings, those that span lines too, and with quotes and comment marks that change what follows them.
+PIECES = [case.content for path in sorted(cases.FOLDER.glob("*.cases")) for case in cases.read(path.stem)]
+MARKS = [b'"""\n', b"/*\n", b"*/\n", b"`\n", b"\n" * 3, b'"', b"# ", b"log.info(\n", b")\n"]
+SEEDS = int(os.environ.get("GATES_TEST_HISTORIES", "60")) // 30
 
 
 def edited(lines, generator):
     lines = list(lines)
     for _ in range(generator.choice([0, 1, 1, 2, 5, 30])):
-        at, source = generator.randrange(len(lines) + 1), generator.randrange(len(LINES))
-        lines[at : at + generator.choice([0, 1, 40])] = LINES[source : source + generator.choice([0, 1, 3, 200])]
+        at = generator.randrange(len(lines) + 1)
+        new = generator.choices(generator.choice([PIECES, MARKS]), k=generator.choice([0, 1, 1, 3, 20]))
+        lines[at : at + generator.choice([0, 1, 20])] = b"".join(new).splitlines(True)
     return lines
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_a_version_fires_the_same_triggers_as_if_it_were_read_afresh(seed):
-    generator, lines = random.Random(seed), LINES
-    earlier = b"".join(lines)
-    firings = fired(earlier, True)
-    assert len(firings) > 100
-    for _ in range(60):
+@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("path", ["a.py", "a.ts", "A.java", "a.rb", "a.php", "a.yaml", "a.md"])
+def test_a_version_has_the_same_hits_as_if_it_were_read_afresh(path, seed):
+    generator, scanner = random.Random(f"{path} {seed}"), Scanner()
+    lines, total = b"".join(generator.sample(PIECES, 250)).splitlines(True), 0
+    for _ in range(25):
         lines = edited(lines, generator)
         data = b"".join(lines)[generator.choice([0, 0, 7]) : generator.choice([None, None, -5])]
-        firings = versions.fired_again(data, True, earlier, firings)
-        assert firings == fired(data, True)
-        earlier = data
+        hits = scanner.scan(data, path)
+        assert hits == Scanner().scan(data, path)
+        total += len(hits)
+    assert total > 100
 
 
 def test_no_form_spans_more_lines_than_are_read_again():
-    assert max(form.lines for form in catalogue.forms()) < versions._CONTEXT_LINES
+    assert max(form.lines for form in catalogue.forms()) < versions._LINES_ABOVE
 
 
 def test_an_edit_far_above_still_changes_what_unchanged_lines_mean():

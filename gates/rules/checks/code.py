@@ -54,8 +54,7 @@ def expression(source: Source, spot: Spot) -> Spot:
     """The spot as a finding about code. Its value takes in the arguments, which tell one call from another."""
     end = spot.end
     if spot.value.count(b"(") > spot.value.count(b")"):
-        end = source.syntax.closing(spot.start + spot.value.index(b"("))
-        end = max(end, source.syntax.closing(spot.start + spot.value.rindex(b"(")))
+        end = max(source.syntax.closing(spot.start + at) for at in {spot.value.index(b"("), spot.value.rindex(b"(")})
     # createHash("md5").update(password)
     if chained := regex(r"\s*\.(?:update|digest|ComputeHash)\(").match(source.data, end, end + 100):
         end = source.syntax.closing(chained.end() - 1)

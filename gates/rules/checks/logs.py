@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from gates.rules import filetypes
 from gates.rules.checks.code import about_code, construct
 from gates.rules.checks.values import words
 from gates.rules.source import Source, Spot, regex
@@ -34,7 +33,7 @@ _HIDING_WORDS = frozenset(
 
 
 def console(source: Source, spot: Spot) -> Iterator[Spot]:
-    if filetypes.is_shipped_code(source.path) and not source.data.startswith(b"#!"):
+    if source.shipped and not source.data.startswith(b"#!"):
         yield from construct(source, spot)
 
 

@@ -89,7 +89,7 @@ def encoded(source: Source, spot: Spot) -> Iterator[Spot]:
 
     inner = Source(decoded(b"".join(row[0] for row in rows)), None)
     inner.lenience = source.lenience
-    for found in confirmed(inner, triggers.fired(inner.data, inner.language != "text")):
+    for found in confirmed(inner, triggers.fired(inner.data, inner.language != "text")).spots:
         if found.reported and found.ceiling == "error" and catalogue.rule(found.rule).category == "secret":
             yield found._replace(start=place(found.start * 4 // 3), end=place((found.end * 4 - 1) // 3) + 1)
 

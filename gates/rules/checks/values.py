@@ -1,5 +1,6 @@
 """What a value looks like: drawn at random, made of words, or standing in for something else."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 from gates.rules.source import regex
@@ -43,6 +44,7 @@ def is_words(value: bytes) -> bool:
     return _wordiness(value) > 0.75 and len(regex(r"\d").findall(value)) * 10 < len(value)
 
 
+@lru_cache(maxsize=1024)
 def _wordiness(value: bytes) -> float:
     if regex(r"(?i)(?=.*\d)(?=.*[a-f])[0-9a-f-]{16,}").fullmatch(value[:200]):
         return 0
