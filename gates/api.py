@@ -72,7 +72,7 @@ def run_scan(
 ) -> Report:
     if bool(targets) + staged + bool(revisions) > 1:
         raise CannotCheck("paths, what is staged and a range cannot be scanned together", "give one of them")
-    load_gates_when_idle()
+    load_gates_when_idle(["scan"])
     try:
         repository = Repository(folder)
     except NotARepository:

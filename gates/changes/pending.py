@@ -17,6 +17,7 @@ from gates.policy import Policy
 def pending_commit(repository: Repository, shell: Mark | None, message: str = "", merging: Sequence[str] = ()) -> Case:
     """What is staged, under HEAD's policy. `shell` is the agent whose shell this is, if any."""
     parents = (repository.head, *(merging or repository.merge_heads())) if repository.head else ()
+    repository.expect("settings", "objects")
     sides = _staged_against(repository, parents)
     files = _differing_from_all(sides)
     author, committer = (repository.settings[f"GIT_{role}_IDENT"].rsplit(" ", 2)[0] for role in ("AUTHOR", "COMMITTER"))

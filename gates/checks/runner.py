@@ -30,12 +30,15 @@ Gate = Callable[[Change, Policy, Sequence[Finding]], Iterable[Result]]
 # Each is the `check` function of that module, in this order. The trailer is judged by what the others leave standing.
 GATES = ("policy", "scan", "paths", "plan", "trailer")
 _OVERRIDABLE = ("paths", "plan", "trailer")
+_LIKELY = ("rules.confirm", "rules.syntax", "report.text", "rules.hits", "rules.checks.secrets", "rules.checks.tokens")
 
 
-def load_gates_when_idle() -> None:
-    """For before a change is built: what nearly every check needs gets loaded while git works."""
-    modules = ("checks.scan", "audit.writer", "rules.confirm", "checks.policy", "report.text", "rules.syntax")
-    when_idle(triggers.begin_loading, *(f"gates.{module}" for module in modules), "re2")
+def load_gates_when_idle(names: Sequence[str] = GATES) -> None:
+    """For before a change is built: what these gates will need gets loaded while git works, the likeliest first."""
+    when_idle(triggers.begin_loading, "gates.checks.scan", triggers.load_if_cached, "gates.audit.writer", "re2")
+    when_idle(*(f"gates.checks.{name}" for name in names), *(f"gates.{module}" for module in _LIKELY))
+    if "plan" in names:
+        when_idle(*(f"gates.plans.{module}" for module in ("layouts", "parser", "catalog", "history", "review")))
 
 
 def gates_for(change: Change, policy: Policy) -> dict[str, Gate]:

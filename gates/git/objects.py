@@ -11,6 +11,7 @@ from gates.limits import MAX_FILE_BYTES, MEBIBYTE
 from gates.model import FileChange
 from gates.tuples import NamedTuple
 
+CAT_FILE = ("cat-file", "--batch")
 # Requests sent ahead of their replies. They fit the smallest pipe buffer, so that writing them never blocks.
 _WINDOW = 60
 
@@ -22,9 +23,9 @@ class GitObject(NamedTuple):
 
 
 class ObjectStore:
-    def __init__(self, git: Git) -> None:
+    def __init__(self, git: Git, call: Call) -> None:
         self.git = git
-        self._call = git.start("cat-file", "--batch")
+        self._call = call
         self._requests = self._call.process.stdin
         self._replies = self._call.process.stdout
         self._unanswered: deque[str] = deque()
@@ -56,7 +57,7 @@ class ObjectStore:
             yield from map(self.read, window)
 
     def reopened(self) -> "ObjectStore":
-        return ObjectStore(self.git)
+        return ObjectStore(self.git, self.git.start(*CAT_FILE))
 
     def _request(self, names: Sequence[str]) -> None:
         try:

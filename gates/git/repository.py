@@ -3,18 +3,24 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 from gates.errors import CannotCheck
 from gates.git.diffs import tree_diff
-from gates.git.objects import GitTree, ObjectStore
-from gates.git.process import GarbledOutput, Git, GitFailed
+from gates.git.objects import CAT_FILE, GitTree, ObjectStore
+from gates.git.process import Call, GarbledOutput, Git, GitFailed
 from gates.model import FileChange
 from gates.tuples import NamedTuple
 
 # A hook's environment points these at its own repository, which is wrong for one that a caller names.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 _FACTS = ("--is-inside-work-tree", "--is-shallow-repository", "--show-object-format", "--git-dir", "--git-common-dir")
+_REF_FIELDS = "--format=%(refname) %(objectname) %(symref)"
+_COMMANDS = {
+    "objects": CAT_FILE,
+    "settings": ("var", "-l"),
+    "refs": ("for-each-ref", _REF_FIELDS, "--sort=HEAD", "refs/heads", "refs/remotes"),
+}
 _EMPTY_TREES = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
@@ -38,6 +44,7 @@ class Repository:
         environment = {name: value for name, value in os.environ.items() if not (path and name in _LOCATING_VARIABLES)}
         start = os.path.realpath(path or ".")
         self.git = Git(start, environment)
+        self._calls: dict[str, Call] = {}
         facts = self._describe()
         self.has_work_tree, self.is_shallow = facts[0] == "true", facts[1] == "true"
         self.empty_tree = _EMPTY_TREES[facts[2]]
@@ -59,14 +66,19 @@ class Repository:
     def close(self) -> None:
         self.git.close()
 
+    def expect(self, *properties: Literal["objects", "settings", "refs"]) -> None:
+        """Has git start on these now, so that it works on them side by side."""
+        for name in properties:
+            self._start(name)
+
     @cached_property
     def objects(self) -> ObjectStore:
-        return ObjectStore(self.git)
+        return ObjectStore(self.git, self._start("objects"))
 
     @cached_property
     def settings(self) -> dict[str, str]:
         """The configuration by lower-case key, with GIT_AUTHOR_IDENT and GIT_COMMITTER_IDENT of a commit made now."""
-        settings = dict(line.partition("=")[::2] for line in self.git.start("var", "-l").records())
+        settings = dict(line.partition("=")[::2] for line in self._start("settings").records())
         if "GIT_AUTHOR_IDENT" not in settings or "GIT_COMMITTER_IDENT" not in settings:
             raise GarbledOutput("var")
         return settings
@@ -74,9 +86,7 @@ class Repository:
     @cached_property
     def refs(self) -> list[Ref]:
         """Local and remote-tracking branches."""
-        fields = "--format=%(refname) %(objectname) %(symref)"
-        lines = self.git.start("for-each-ref", fields, "--sort=HEAD", "refs/heads", "refs/remotes").records()
-        refs = [Ref(*line.split(" ")) for line in lines]
+        refs = [Ref(*line.split(" ")) for line in self._start("refs").records()]
         # The current branch is sorted last, so that a listing cut short lacks it.
         if self.head and self.branch and not any(ref.commit == self.head for ref in refs):
             raise GarbledOutput("for-each-ref")
@@ -152,6 +162,11 @@ class Repository:
         kinds = (("--cached", "--deduplicate"), others, (*others, "--ignored", "--directory"))
         calls = [self.git.start("ls-files", "-z", *kind, "--", *folders) for kind in kinds]
         return (call.records("\0") for call in calls)
+
+    def _start(self, name: str) -> Call:
+        if name not in self._calls:
+            self._calls[name] = self.git.start(*_COMMANDS[name])
+        return self._calls[name]
 
     def _describe(self) -> list[str]:
         call = self.git.start(

@@ -37,6 +37,11 @@ def begin_loading() -> None:
         _compiling()
 
 
+def load_if_cached() -> None:
+    if _kept(False) and _kept(True):
+        prepare()
+
+
 def prepare() -> None:
     """Loads both databases, and leaves no thread running."""
     with _SCRATCH_LOCK:
