@@ -28,7 +28,7 @@ COMMANDS = {
     "completion": "print a shell's completion script",
 }
 
-_IN_A_HURRY = ("hook", "guard", "check", "scan")
+_IN_A_HURRY = ("hook", "guard", "check", "scan", "ci")
 
 COULD_NOT_CHECK = 2
 INTERRUPTED = 130

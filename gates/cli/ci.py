@@ -1,22 +1,15 @@
 import os
-from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
-from gates.api import run_check, run_scan
-from gates.audit.verdicts import audited
-from gates.checks.runner import judge, load_gates_when_idle
-from gates.ci import github, gitlab
-from gates.ci.cases import event_case
-from gates.ci.events import ASK_FOR_RANGE, Event
 from gates.cli.verdicts import add_format, attempt, publish
-from gates.errors import CannotCheck
-from gates.git import Repository
-from gates.model import Report
 from gates.report import render
+from gates.rules import triggers
 
-_LABEL = "this CI run's commits"
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: "ArgumentParser") -> None:
     parser.epilog = """examples:
   gates ci                      a pull or merge request, a merge queue or a push, on GitHub or GitLab
   gates ci origin/main..HEAD    anywhere else
@@ -30,9 +23,14 @@ On GitHub the format is `github` by default, and the step's summary and outputs 
     add_format(parser, default=None)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: "Namespace") -> int:
+    triggers.begin_loading()  # CI starts with an empty cache, so the triggers compile while all else is imported
+    from gates.ci import github
+    from gates.ci.judging import LABEL, run_ci
+
     on_github = github.is_running(os.environ)
-    report = attempt("all history" if arguments.history else arguments.range or _LABEL, lambda: _check(arguments))
+    label = "all history" if arguments.history else arguments.range or LABEL
+    report = attempt(label, lambda: run_ci(arguments.range, arguments.history))
     if arguments.fail_on_empty and not (report.commits or report.errors):
         report = report._replace(errors=(f"{report.label} holds no commits\n  fix: check both ends of the range",))
     status = publish(report, arguments.format or ("github" if on_github else "text"))
@@ -42,28 +40,3 @@ def run(arguments: Namespace) -> int:
     if on_github:
         github.write_step_files(report, os.environ)
     return status
-
-
-def _check(arguments: Namespace) -> Report:
-    if arguments.history:
-        return run_scan(None, (), False, ["HEAD"], (), "info")._replace(label="all history")
-    event = None if arguments.range else _event()
-    load_gates_when_idle()
-    with Repository() as repository:
-        if event is None:
-            return run_check(repository, arguments.range, False)
-        # The agent is named, as nobody, because a runner's variables say nothing about who made the commits.
-        return audited(repository, "ci", _LABEL, lambda: _judged(repository, event), agent="")
-
-
-def _event() -> Event:
-    if github.is_running(os.environ):
-        return github.read_event(os.environ)
-    if gitlab.is_running(os.environ):
-        return gitlab.read_event(os.environ)
-    raise CannotCheck("this is neither GitHub Actions nor GitLab CI, so no event names the commits", ASK_FOR_RANGE)
-
-
-def _judged(repository: Repository, event: Event) -> Report:
-    case = event_case(repository, event)
-    return judge(*case) if case else Report("a deletion", notes=("a deletion brings no commits, so 0 were checked",))

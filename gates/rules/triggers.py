@@ -33,8 +33,9 @@ def fired(data: bytes, in_code: bool) -> list[Firing]:
 
 def begin_loading() -> None:
     """On a cold cache, the databases compile while the caller goes on."""
-    if not _kept(False):
-        _compiling()
+    with suppress(Exception):  # whoever needs them reports it
+        if not _kept(False):
+            _compiling()
 
 
 def load_if_cached() -> None:
