@@ -34,6 +34,7 @@ def missing_plan(session: Session, edits: Edits) -> list[Denial]:
     if not findings:
         files = [path for stored in _plans(case) if not stored.is_empty for path in stored.files]
         if files and proposed.keys().isdisjoint(files):  # one that this very call writes may never be written
+            files += _ref_stores(repository.common_dir)
             session.memory.set("plan", [files, _signature(workspace, files)])
         return []
     from gates.git.status import ignored
@@ -65,9 +66,15 @@ def _work_in_progress(session: Session, repository: "Repository", proposed: Mapp
 
 
 def _plan_still_stands(session: Session, workspace: Workspace) -> bool:
-    """Finding the plan takes most of an edit's time, so it is found again only once it or the branch has moved."""
+    """Finding the plan takes most of an edit's time, so it is found again only once it or any branch has moved."""
     files, signature = session.memory.get("plan", None) or ([], None)
     return signature == _signature(workspace, files)
+
+
+def _ref_stores(git_folder: str) -> list[str]:
+    """Whatever moves a branch changes one of these: git puts a ref's file in place by renaming it."""
+    folders = [folder for folder, _, _ in os.walk(os.path.join(git_folder, "refs"))]
+    return [*folders, os.path.join(git_folder, "packed-refs"), os.path.join(git_folder, "reftable")]
 
 
 def _signature(workspace: Workspace, files: list[str]) -> list[object]:

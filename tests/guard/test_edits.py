@@ -37,6 +37,14 @@ def test_a_plan_does_not_follow_to_another_branch(planned):
     assert planned.write("src/pay.py", SOURCE).rules == ["plan-missing"]
 
 
+def test_a_plan_stops_serving_once_the_base_branch_has_it(planned):
+    planned.repo.add_remote()
+    planned.repo.commit()
+    assert planned.write("src/pay.py", SOURCE) == {}
+    planned.repo.git("push", "-q", "origin", "HEAD:main")
+    assert planned.write("src/pay.py", SOURCE).rules == ["plan-missing"]
+
+
 def test_small_changes_add_up(agent):
     agent.policy("version: 1\n", {"src/pay.py": SOURCE, "src/cart.py": SOURCE})
     assert agent.edit("src/pay.py", "return 1", "return 11") == {}
