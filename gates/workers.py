@@ -7,7 +7,7 @@ import _signal
 import marshal
 import os
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from gates.errors import CannotCheck, explain
@@ -46,7 +46,10 @@ def shared_out(count: int, forks: int, own_work: Work, forks_work: Work) -> list
             finally:  # after a failure, the others need not go on
                 os.read(tickets, MOST_JOBS * _TICKET_BYTES)
 
-        results = [_forked(work_in_fork, cleanup) for _ in range(forks)]
+        results = []
+        for _ in range(forks):
+            with suppress(OSError):  # the system may have no process to spare
+                results.append(_forked(work_in_fork, cleanup))
         return [own_work(drawn()), *(result() for result in results)]
 
 

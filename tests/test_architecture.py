@@ -62,7 +62,8 @@ def test_only_the_git_layer_runs_git():
         if name.split(".")[0] in ("subprocess", "git")
     }
     others = {"gates/guard/formatters.py", "gates/install/hook_status.py", "gates/install/pre_commit.py"}
-    assert runners - others == {"gates/git/process.py", "gates/git/writer.py"}
+    assert runners - others == {"gates/git/portable_child.py", "gates/git/writer.py"}
+    assert [path.name for path in SOURCES if "os.posix_spawn" in path.read_text()] == ["child.py"]
     assert not any('"git"' in (PROJECT / path).read_text() for path in others)  # they run pre-commit, or a hook
 
 

@@ -17,7 +17,7 @@ def read_commits(repository: Repository, revisions: Sequence[str], name: str) ->
     """With their files, parents first."""
     repository.expect("objects")
     call = diffs.start_commit_diffs(repository.git)  # it starts up while rev-list works
-    commits = history.list_commits(repository.git, revisions)
+    commits = list(history.list_commits(repository.git, revisions))
     require_depth(repository, commits, name)
     ids = [str(commit.id) for commit in commits]
     files = diffs.commit_diffs(call, ids) if len(ids) < _WORTH_SHARING else _diffs_on_all_cores(repository, ids)
@@ -52,13 +52,10 @@ def require_depth(repository: Repository, commits: Sequence[Commit], name: str) 
         )
 
 
-def attributed(commits: Sequence[Commit], policy: Policy) -> list[Commit]:
+def attributed(commits: Iterable[Commit], policy: Policy) -> list[Commit]:
     authorship = Authorship(policy.agents_emails, policy.agents_trailers)
-    marks = (authorship.mark(commit.author, commit.committer, commit.message) for commit in commits)
-    return [
-        commit._replace(agent=mark[0], evidence=mark[1]) if mark else commit
-        for commit, mark in zip(commits, marks, strict=True)
-    ]
+    marked = ((commit, authorship.mark(commit.author, commit.committer, commit.message)) for commit in commits)
+    return [commit._replace(agent=mark[0], evidence=mark[1]) if mark else commit for commit, mark in marked]
 
 
 def mark_reviewed(repository: Repository, commits: list[Commit], revisions: list[str], tips: set[str]) -> list[Commit]:

@@ -85,8 +85,8 @@ def working_files(repository: Repository | None, targets: Sequence[str], folder:
     inside = [folder for folder in folders if repository and folder.split("/")[0] != ".."]
     listings = repository.working_files(inside) if repository and inside else repeat(list[str](), 3)
     tracked = {path: _file_at(root, path) for path in next(listings)}
-    untracked, ignored = listings
-    listed, ignored = _with_unlisted(root, folders, inside, [*untracked, *tracked], ignored)
+    listed, ignored = listings
+    listed, ignored = _with_unlisted(root, folders, inside, listed, ignored)
     paths = list(dict.fromkeys(paths + listed))
     files = [file for path in paths if (file := tracked.get(path) or _file_at(root, path))]
     # Git still lists the tracked files of a folder that a link has replaced.

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser, Namespace
+from functools import cache
 
 from gates.changes.case import governing_policy
 from gates.changes.commits import attributed
@@ -16,16 +17,17 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     revisions = " ".join(arguments.revisions).split() or ["HEAD"]
     with Repository() as repository:
-        commits = list_commits(repository.git, revisions)
+        listing = list_commits(repository.git, revisions)
         tips, excluded = repository.ends_of(revisions)
         before = repository.tree(excluded[0]) if excluded else None
         policy, _ = governing_policy(before, repository.tree(tips[0] if tips else None), ())
-    commits = attributed(commits, policy)[::-1]
+        commits = attributed(listing, policy)[::-1]
     if arguments.format == "json":
         entries = [{"id": commit.id, "agent": commit.agent, "evidence": commit.evidence} for commit in commits]
         print(json_text({"schema": 1, "commits": entries}))
         return 0
-    lines = [printable(f"{c.id:.12}  {c.agent or 'person':<14}  {c.evidence or ''}".rstrip()) for c in commits]
+    described = cache(lambda agent, evidence: printable(f"{agent or 'person':<14}  {evidence or ''}".rstrip()))
+    lines = [f"{commit.id:.12}  {described(commit.agent, commit.evidence)}" for commit in commits]
     by_agents = sum(commit.agent is not None for commit in commits)
     print("\n".join([*lines, f"{by_agents:,} of {plural(len(commits), 'commit')} by agents"]))
     return 0

@@ -1,9 +1,9 @@
-"""The part of `subprocess.Popen` that git calls need. That one takes a tenth of a hook's time to import."""
+"""A child process without `subprocess`, which takes a tenth of a hook's time to import."""
 
 import os
 import select
 from _signal import SIGKILL, SIGPIPE
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from gates.limits import MEBIBYTE
@@ -17,6 +17,7 @@ class Child:
 
     def __init__(self, line: tuple[str, ...], env: Mapping[str, str]) -> None:
         self.returncode: int | None = None
+        self.complaints = b""
         (its_in, to_in), (from_out, its_out), (from_err, its_err) = os.pipe(), os.pipe(), os.pipe()
         self.stdin, self.stdout, self.stderr = open(to_in, "wb", 0), open(from_out, "rb"), open(from_err, "rb", 0)  # noqa: SIM115
         its_ends = (its_in, its_out, its_err)
@@ -31,11 +32,10 @@ class Child:
 
             fcntl.fcntl(from_out, fcntl.F_SETPIPE_SZ, MEBIBYTE)
 
-    def communicate(self, request: bytes = b"") -> tuple[bytes, bytes]:
-        """Its output and its complaints, once it has ended. Any wait on the way goes to the idle tasks."""
-        received: dict[int, list[bytes]] = {self.stdout.fileno(): [], self.stderr.fileno(): []}
-        unsent, unfinished, pipes = memoryview(request), len(received), select.poll()
-        for pipe in received:
+    def exchange(self, request: bytes = b"") -> Iterator[bytes]:
+        """Its output as it comes, until it has ended. Any wait on the way goes to the idle tasks."""
+        unsent, unfinished, pipes = memoryview(request), {self.stdout.fileno(), self.stderr.fileno()}, select.poll()
+        for pipe in unfinished:
             pipes.register(pipe, select.POLLIN)
         if unsent:
             os.set_blocking(self.stdin.fileno(), False)
@@ -44,18 +44,18 @@ class Child:
             self.stdin.close()
         while unfinished:
             for pipe, _ in pipes.poll(0) or (() if use_idle_time() else pipes.poll()):
-                if pipe not in received:
+                if pipe not in unfinished:
                     if not (unsent := self._send(unsent)):
                         pipes.unregister(pipe)
                         self.stdin.close()
-                elif chunk := os.read(pipe, _CHUNK):
-                    received[pipe].append(chunk)
-                else:
+                elif not (chunk := os.read(pipe, _CHUNK)):
                     pipes.unregister(pipe)
-                    unfinished -= 1
+                    unfinished.remove(pipe)
+                elif pipe == self.stdout.fileno():
+                    yield chunk
+                else:
+                    self.complaints += chunk
         self.wait()
-        output, complaints = map(b"".join, received.values())
-        return output, complaints
 
     def kill(self) -> None:
         if self.returncode is None:
@@ -65,14 +65,10 @@ class Child:
         for pipe in (self.stdin, self.stdout, self.stderr):
             pipe.close()
         if self.returncode is None:
-            self.returncode = exit_status(self._id)
+            self.returncode = os.waitstatus_to_exitcode(os.waitpid(self._id, 0)[1])
 
     def _send(self, unsent: memoryview) -> memoryview:
         try:
             return unsent[self.stdin.write(unsent) or 0 :]
         except BrokenPipeError:  # its status will say why
             return unsent[:0]
-
-
-def exit_status(process_id: int) -> int:
-    return os.waitstatus_to_exitcode(os.waitpid(process_id, 0)[1])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NoReturn
 
 from gates.errors import CannotCheck
-from gates.git.process import MISSING_OBJECT_REMEDY, Call, GarbledOutput, Git, GitFailed
+from gates.git.process import MISSING_OBJECT_REMEDY, Call, GarbledOutput, Git
 from gates.limits import MAX_FILE_BYTES, MEBIBYTE
 from gates.model import FileChange
 from gates.tuples import NamedTuple
@@ -84,9 +84,8 @@ class ObjectStore:
         return GitObject(fields[0], fields[1], content)
 
     def _fail(self) -> NoReturn:
-        process = self._call.process
-        complaint = process.communicate()[1]
-        raise GitFailed("cat-file", process.returncode, complaint) if process.returncode else GarbledOutput("cat-file")
+        self._call.output()  # this raises if git has failed
+        raise GarbledOutput("cat-file")
 
 
 class GitTree:

@@ -2,18 +2,16 @@
 
 import os
 import select
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from gates.errors import CannotCheck
 
 if TYPE_CHECKING or hasattr(select, "poll"):
     from gates.git.child import Child
-else:  # Windows
-    from functools import partial
-    from subprocess import PIPE, Popen
-
-    Child = partial(Popen, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+else:
+    from gates.git.portable_child import Child
 
 _ENVIRONMENT = {
     "GIT_NO_REPLACE_OBJECTS": "1",  # a replace ref would show another commit than the one that is pushed
@@ -57,11 +55,17 @@ class Call:
         self.command = command
         self.process = process
 
-    def output(self, stdin: bytes = b"", accept: Collection[int] = (0,)) -> bytes:
-        stdout, stderr = self.process.communicate(stdin)
+    def chunks(self, stdin: bytes = b"", accept: Collection[int] = (0,)) -> Iterator[bytes]:
+        """The output as it comes. It is sound only if this runs to its end."""
+        try:
+            yield from self.process.exchange(stdin)
+        except ChildProcessError:
+            raise CannotCheck(f"the status of git {self.command} was lost", "do not have SIGCHLD ignored") from None
         if self.process.returncode not in accept:
-            raise GitFailed(self.command, self.process.returncode, stderr)
-        return stdout
+            raise GitFailed(self.command, self.process.returncode, self.process.complaints)
+
+    def output(self, stdin: bytes = b"", accept: Collection[int] = (0,)) -> bytes:
+        return b"".join(self.chunks(stdin, accept))
 
     def records(self, terminator: str = "\n", stdin: bytes = b"", accept: Collection[int] = (0,)) -> list[str]:
         *records, rest = self.output(stdin, accept).decode(errors="surrogateescape").split(terminator)
@@ -79,8 +83,9 @@ class Git:
     def close(self) -> None:
         """Ends the calls that were started and never read to their end."""
         for process in self._running:
-            process.kill()
-            process.wait()
+            with suppress(OSError):
+                process.kill()
+                process.wait()
         self._running = []
 
     def start(self, command: str, *arguments: str) -> Call:
@@ -88,7 +93,7 @@ class Git:
         # diff-tree would read the whole index, which it has no use for here.
         environment = self.environment | {"GIT_INDEX_FILE": ""} if command == "diff-tree" else self.environment
         try:
-            process = Child(line, env=environment)
+            process = Child(line, environment)
         except OSError as error:
             remedy = "install git 2.39 or newer and put it on PATH" if error.filename == "git" else ""
             raise CannotCheck(f"cannot run git: {error}", remedy) from error

@@ -154,14 +154,19 @@ class Repository:
             return []
 
     def working_files(self, folders: Sequence[str]) -> Iterator[list[str]]:
-        """Under the folders: the tracked files, the untracked ones, and what is ignored (a whole folder as one entry).
+        """Under the folders: the tracked files, those with the untracked ones, and what is ignored.
 
-        Git walks the folders for the last two while the caller works on the first.
+        Git walks the folders for the last two while the caller works on the first. An ignored folder is one entry.
         """
-        others = ("--others", "--exclude-standard")
-        kinds = (("--cached", "--deduplicate"), others, (*others, "--ignored", "--directory"))
-        calls = [self.git.start("ls-files", "-z", *kind, "--", *folders) for kind in kinds]
-        return (call.records("\0") for call in calls)
+        cached, others = ("--cached", "--deduplicate"), ("--others", "--exclude-standard")
+        kinds = (cached, (*others, *cached), (*others, "--ignored", "--directory"))
+        first, second, third = [self.git.start("ls-files", "-z", *kind, "--", *folders) for kind in kinds]
+        yield (tracked := first.records("\0"))
+        kept = second.records("\0")
+        if tracked and tracked[-1] not in reversed(kept):  # git lists the tracked ones last
+            raise GarbledOutput("ls-files")
+        yield kept
+        yield third.records("\0")
 
     def _start(self, name: str) -> Call:
         if name not in self._calls:

@@ -46,8 +46,8 @@ def _matches(repository: Repository, glob: str) -> list[str]:
         expressions = [re.compile(expression, re.DOTALL) for expression, _ in translate(patterns)]
     except (ValueError, re.error):
         raise CannotCheck(f"{glob} is not a valid glob", "write it like src/**/*.py") from None
-    tracked, untracked, _ = repository.working_files(["."])
-    matching = (path for path in untracked + tracked if any(expression.search(path) for expression in expressions))
+    _, listed, _ = repository.working_files(["."])
+    matching = (path for path in listed if any(expression.search(path) for expression in expressions))
     places = ((path, os.path.join(repository.root, path)) for path in matching)
     # Named by itself, a link to a folder would be followed.
     return [

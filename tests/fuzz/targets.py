@@ -37,9 +37,10 @@ def message(data):
 
 
 def git_output(data):
-    for parse in (diffs.parse_commits, history.parse_commits):
-        with suppress(CannotCheck):
-            parse(text(data))
+    with suppress(CannotCheck):
+        diffs.parse_commits(text(data))
+    with suppress(CannotCheck):
+        list(history.parse_commits([data[:40], data[40:]]))
 
 
 def shell(data):

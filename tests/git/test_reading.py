@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from gates.git import history
 from tests.sandbox import WEAK_HASH, leak
 
 
@@ -155,3 +156,11 @@ def test_links_submodules_pointers_and_binaries_are_listed_and_are_no_errors(san
         report = feature.report(command)
         assert report["verdict"] == "passed"
         assert {entry["path"] for entry in report["skipped"]} == {"link.py", "video.mp4", "logo.png", "library"}
+
+
+def test_commits_are_read_alike_however_the_output_is_cut_up():
+    output = b"".join(b"id%d\0p q\0007\0A <a>\0C <c>\n\xed\x95\x9c\n\nBody\0\n" % n for n in range(3))
+    whole = list(history.parse_commits([output]))
+    assert [(commit.id, commit.message) for commit in whole] == [(f"id{n}", "한\n\nBody") for n in range(3)]
+    for size in range(1, 50):
+        assert list(history.parse_commits(output[at : at + size] for at in range(0, len(output), size))) == whole
