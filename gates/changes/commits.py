@@ -15,7 +15,6 @@ _WORTH_SHARING = 500  # commits
 
 def read_commits(repository: Repository, revisions: Sequence[str], name: str) -> list[Commit]:
     """With their files, parents first."""
-    repository.expect("objects")
     call = diffs.start_commit_diffs(repository.git)  # it starts up while rev-list works
     commits = list(history.list_commits(repository.git, revisions))
     require_depth(repository, commits, name)

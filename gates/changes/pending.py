@@ -17,7 +17,6 @@ from gates.policy import Policy
 def pending_commit(repository: Repository, shell: Mark | None, message: str = "", merging: Sequence[str] = ()) -> Case:
     """What is staged, under HEAD's policy. `shell` is the agent whose shell this is, if any."""
     parents = (repository.head, *(merging or repository.merge_heads())) if repository.head else ()
-    repository.expect("settings", "objects")
     sides = _staged_against(repository, parents)
     files = _differing_from_all(sides)
     author, committer = (repository.settings[f"GIT_{role}_IDENT"].rsplit(" ", 2)[0] for role in ("AUTHOR", "COMMITTER"))
@@ -37,7 +36,8 @@ def pending_commit(repository: Repository, shell: Mark | None, message: str = ""
 
 
 def _staged_against(repository: Repository, commits: Sequence[str]) -> list[tuple[FileChange, ...]]:
-    return diffs.staged_diffs(repository.git, commits or [repository.empty_tree])
+    names = ["HEAD" if commit == repository.head else commit for commit in commits]  # as `start_early` asks for it
+    return diffs.staged_diffs(repository.git, names or [repository.empty_tree])
 
 
 def _differing_from_all(sides: list[tuple[FileChange, ...]]) -> tuple[FileChange, ...]:

@@ -10,6 +10,7 @@ from gates.errors import CannotCheck
 from gates.git import Repository
 from gates.git.process import GarbledOutput
 from gates.model import Branch, Change, Commit, Stage
+from gates.overlap import when_idle
 
 
 def branch_case(
@@ -31,6 +32,7 @@ def branch_case(
     branch but not of this change; what `outside` contains is not part of it at all.
     """
     revisions = [tip, *(f"^{commit}" for commit in (base, *outside) if commit)]
+    when_idle(*(f"gates.plans.{module}" for module in ("layouts", "parser", "catalog", "history", "review")))
     commits = read_commits(repository, revisions, label)
     if commits and commits[-1].id != tip:
         raise GarbledOutput("rev-list")

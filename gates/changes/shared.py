@@ -32,7 +32,6 @@ class SharedBranches:
     @classmethod
     def of_clone(cls, repository: Repository, remote: str | None = None, local: bool = True) -> "SharedBranches":
         """`remote` is the one pushed to. Without `local`, only what a remote is known to have counts."""
-        repository.expect("refs", "objects")
         tracking = [ref for ref in repository.refs if ref.name.startswith("refs/remotes/")]
         present = dict.fromkeys(ref.name.split("/")[2] for ref in tracking)
         # Other remotes are often contributors' forks, whose main has passed no review.

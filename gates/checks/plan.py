@@ -25,7 +25,7 @@ def _check_commit(change: Change, governed: list[Commit], policy: Policy) -> Ite
     """Work in progress needs a plan, not a finished one."""
     if not any(is_planned_source(file.path, policy) for commit in governed for file in commit.files):
         return
-    when_idle("gates.plans.layouts", "gates.plans.parser", "gates.plans.catalog", "pyromark")
+    when_idle("gates.plans.layouts", "gates.plans.parser", "gates.plans.catalog")
     branch = _own_work(change)
     edits = edits_needing_plan(branch, change.blobs, policy)
     if not any(edit.commit == governed[-1].id for edit in edits):

@@ -30,15 +30,12 @@ Gate = Callable[[Change, Policy, Sequence[Finding]], Iterable[Result]]
 # Each is the `check` function of that module, in this order. The trailer is judged by what the others leave standing.
 GATES = ("policy", "scan", "paths", "plan", "trailer")
 _OVERRIDABLE = ("paths", "plan", "trailer")
-_LIKELY = ("rules.confirm", "rules.syntax", "report.text", "rules.hits", "rules.checks.secrets", "rules.checks.tokens")
 
 
 def load_gates_when_idle(names: Sequence[str] = GATES) -> None:
     """For before a change is built: what these gates will need gets loaded while git works, the likeliest first."""
-    when_idle(triggers.begin_loading, "gates.checks.scan", triggers.load_if_cached, "gates.audit.writer", "re2")
-    when_idle(*(f"gates.checks.{name}" for name in names), *(f"gates.{module}" for module in _LIKELY))
-    if "plan" in names:
-        when_idle(*(f"gates.plans.{module}" for module in ("layouts", "parser", "catalog", "history", "review")))
+    when_idle(triggers.begin_loading, "gates.checks.scan", triggers.load_if_cached, "gates.audit.writer")
+    when_idle(*(f"gates.checks.{name}" for name in names), "gates.rules.confirm", "re2", "gates.rules.syntax")
 
 
 def gates_for(change: Change, policy: Policy) -> dict[str, Gate]:

@@ -29,6 +29,7 @@ COMMANDS = {
 }
 
 _IN_A_HURRY = ("hook", "guard", "check", "scan", "ci")
+_ABOUT_STAGED = frozenset({"--staged", "pre-commit", "pre-merge-commit", "commit-msg"})
 
 COULD_NOT_CHECK = 2
 INTERRUPTED = 130
@@ -65,6 +66,10 @@ def _run(words: list[str]) -> int:
 
 def _dispatch(words: list[str]) -> int:
     name = words.pop(0) if words and words[0] in COMMANDS else None
+    if name in ("hook", "check", "scan"):
+        from gates.git.repository import start_early
+
+        start_early(staged=not _ABOUT_STAGED.isdisjoint(words), refs=name != "scan")
     if name in _IN_A_HURRY:
         from gates.cli.plain import PlainParser
 

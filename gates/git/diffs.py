@@ -7,6 +7,7 @@ from gates.git.process import Call, GarbledOutput, Git
 from gates.model import FileChange
 
 RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
+STAGED = ("diff-index", "--cached", "--ita-invisible-in-index", *RAW)
 _ABSENT, _SUBMODULE = "000000", "160000"
 _KINDS: dict[str, Literal["symlink", "submodule"]] = {"120000": "symlink", _SUBMODULE: "submodule"}
 _END = "end of output\n"  # diff-tree echoes a line that names no object, which proves that nothing was lost
@@ -65,14 +66,13 @@ def tree_diff(git: Git, old: str, new: str) -> tuple[FileChange, ...]:
 
 def staged_diffs(git: Git, commits: Sequence[str]) -> list[tuple[FileChange, ...]]:
     """How the index differs from each commit. GIT_INDEX_FILE is inherited, so `commit -a` and `commit PATH` hold."""
-    staged = ("diff-index", "--cached", "--ita-invisible-in-index", *RAW)
     diffs = []
-    for commit, call in [(commit, git.start(*staged, commit, "--")) for commit in commits]:
+    for commit, call in [(commit, git.start(*STAGED, commit, "--")) for commit in commits]:
         fields = call.records("\0")
         if len(fields) % 2:
             raise GarbledOutput("diff-index")
         if not fields:  # an empty change passes, so take git's word for one twice
-            git.start(*staged, "--quiet", commit, "--").output()
+            git.start(*STAGED, "--quiet", commit, "--").output()
         # An unmerged path has no staged content yet, and git refuses to commit until it has.
         pairs = zip(fields[::2], fields[1::2], strict=True)
         diffs.append(tuple(parse_record(record, path) for record, path in pairs if not record.endswith("U")))

@@ -23,9 +23,9 @@ class GitObject(NamedTuple):
 
 
 class ObjectStore:
-    def __init__(self, git: Git, call: Call) -> None:
+    def __init__(self, git: Git) -> None:
         self.git = git
-        self._call = call
+        self._call = git.start(*CAT_FILE)
         self._requests = self._call.process.stdin
         self._replies = self._call.process.stdout
         self._unanswered: deque[str] = deque()
@@ -57,7 +57,7 @@ class ObjectStore:
             yield from map(self.read, window)
 
     def reopened(self) -> "ObjectStore":
-        return ObjectStore(self.git, self.git.start(*CAT_FILE))
+        return ObjectStore(self.git)
 
     def _request(self, names: Sequence[str]) -> None:
         try:

@@ -79,6 +79,7 @@ class Git:
         self.folder = folder
         self.environment = {**environment, **_ENVIRONMENT}
         self._running: list[Child] = []
+        self._expected: dict[tuple[str, ...], Call] = {}
 
     def close(self) -> None:
         """Ends the calls that were started and never read to their end."""
@@ -86,9 +87,15 @@ class Git:
             with suppress(OSError):
                 process.kill()
                 process.wait()
-        self._running = []
+        self._running, self._expected = [], {}
+
+    def expect(self, *words: str) -> None:
+        """Starts a call now, for the next `start` with the same words to take over."""
+        self._expected[words] = self.start(*words)
 
     def start(self, command: str, *arguments: str) -> Call:
+        if expected := self._expected.pop((command, *arguments), None):
+            return expected
         line = ("git", "-C", self.folder, *_OPTIONS, command, *arguments)
         # diff-tree would read the whole index, which it has no use for here.
         environment = self.environment | {"GIT_INDEX_FILE": ""} if command == "diff-tree" else self.environment

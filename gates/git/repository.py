@@ -2,25 +2,23 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import Literal, Self
+from typing import Self
 
 from gates.errors import CannotCheck
-from gates.git.diffs import tree_diff
+from gates.git.diffs import STAGED, tree_diff
 from gates.git.objects import CAT_FILE, GitTree, ObjectStore
-from gates.git.process import Call, GarbledOutput, Git, GitFailed
+from gates.git.process import GarbledOutput, Git, GitFailed
 from gates.model import FileChange
 from gates.tuples import NamedTuple
 
 # A hook's environment points these at its own repository, which is wrong for one that a caller names.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 _FACTS = ("--is-inside-work-tree", "--is-shallow-repository", "--show-object-format", "--git-dir", "--git-common-dir")
-_REF_FIELDS = "--format=%(refname) %(objectname) %(symref)"
-_COMMANDS = {
-    "objects": CAT_FILE,
-    "settings": ("var", "-l"),
-    "refs": ("for-each-ref", _REF_FIELDS, "--sort=HEAD", "refs/heads", "refs/remotes"),
-}
+_DESCRIBE = ("rev-parse", *_FACTS, "--show-cdup", "--revs-only", "HEAD", "--symbolic-full-name", "HEAD")
+_SETTINGS = ("var", "-l")
+_REFS = ("for-each-ref", "--format=%(refname) %(objectname) %(symref)", "--sort=HEAD", "refs/heads", "refs/remotes")
 _EMPTY_TREES = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
@@ -37,20 +35,32 @@ class Ref(NamedTuple):
     target: str  # what a symbolic ref points at
 
 
+_early: list[Git] = []
+
+
+def start_early(*, staged: bool, refs: bool) -> None:
+    """For a command with much left to import: git starts on what the next `Repository()` will ask first."""
+    git = Git(os.path.realpath("."), os.environ)
+    with suppress(CannotCheck):  # that will report it
+        for words in (_DESCRIBE, *[(*STAGED, "HEAD", "--"), _SETTINGS] * staged, *[_REFS] * refs, CAT_FILE):
+            git.expect(*words)
+    _early.append(git)
+
+
 class Repository:
     """The repository around `path`, or the one that git would find from here. Close it, or use `with`."""
 
     def __init__(self, path: str | None = None) -> None:
         environment = {name: value for name, value in os.environ.items() if not (path and name in _LOCATING_VARIABLES)}
         start = os.path.realpath(path or ".")
-        self.git = Git(start, environment)
-        self._calls: dict[str, Call] = {}
+        self.git = _early.pop() if _early and not path else Git(start, environment)
         facts = self._describe()
         self.has_work_tree, self.is_shallow = facts[0] == "true", facts[1] == "true"
         self.empty_tree = _EMPTY_TREES[facts[2]]
         self.git_dir, self.common_dir = (os.path.normpath(os.path.join(start, folder)) for folder in facts[3:5])
         self.root = os.path.normpath(os.path.join(start, facts[5] if self.has_work_tree else ""))
         if self.root != start:  # from a subfolder, plumbing would show only that folder
+            self.git.close()
             self.git.folder = self.root
             for name in {"GIT_DIR", "GIT_WORK_TREE"} & environment.keys():
                 self.git.environment[name] = os.path.join(start, environment[name])
@@ -66,19 +76,14 @@ class Repository:
     def close(self) -> None:
         self.git.close()
 
-    def expect(self, *properties: Literal["objects", "settings", "refs"]) -> None:
-        """Has git start on these now, so that it works on them side by side."""
-        for name in properties:
-            self._start(name)
-
     @cached_property
     def objects(self) -> ObjectStore:
-        return ObjectStore(self.git, self._start("objects"))
+        return ObjectStore(self.git)
 
     @cached_property
     def settings(self) -> dict[str, str]:
         """The configuration by lower-case key, with GIT_AUTHOR_IDENT and GIT_COMMITTER_IDENT of a commit made now."""
-        settings = dict(line.partition("=")[::2] for line in self._start("settings").records())
+        settings = dict(line.partition("=")[::2] for line in self.git.start(*_SETTINGS).records())
         if "GIT_AUTHOR_IDENT" not in settings or "GIT_COMMITTER_IDENT" not in settings:
             raise GarbledOutput("var")
         return settings
@@ -86,7 +91,7 @@ class Repository:
     @cached_property
     def refs(self) -> list[Ref]:
         """Local and remote-tracking branches."""
-        refs = [Ref(*line.split(" ")) for line in self._start("refs").records()]
+        refs = [Ref(*line.split(" ")) for line in self.git.start(*_REFS).records()]
         # The current branch is sorted last, so that a listing cut short lacks it.
         if self.head and self.branch and not any(ref.commit == self.head for ref in refs):
             raise GarbledOutput("for-each-ref")
@@ -168,17 +173,9 @@ class Repository:
         yield kept
         yield third.records("\0")
 
-    def _start(self, name: str) -> Call:
-        if name not in self._calls:
-            self._calls[name] = self.git.start(*_COMMANDS[name])
-        return self._calls[name]
-
     def _describe(self) -> list[str]:
-        call = self.git.start(
-            "rev-parse", *_FACTS, "--show-cdup", "--revs-only", "HEAD", "--symbolic-full-name", "HEAD"
-        )
         try:
-            facts = call.records()
+            facts = self.git.start(*_DESCRIBE).records()
         except GitFailed as failure:
             if "not a git repository (or any" in failure.cause:
                 raise NotARepository(f"{self.git.folder} is not in a git repository", "run this inside one") from None
