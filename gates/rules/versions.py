@@ -7,15 +7,15 @@ from typing import TypeVar
 from gates.patterns import compiled
 from gates.rules.confirm import Confirmed, confirmed
 from gates.rules.filetypes import language
-from gates.rules.source import Source, Spot, Stretch
+from gates.rules.source import LOOK, Source, Spot, Stretch
 from gates.rules.triggers import Firing, fired
 
 T = TypeVar("T")
 
 _BLOCK = 256
-_LINES_ABOVE = 9  # more than any form's `lines`, so that a trigger with this much before it is seen whole
-_LINES_BELOW = 4  # a near-sighted check may look at what the next line begins with
-_ABOVE = compiled(rb"(?:[^\n]*+\n){%d}" % _LINES_ABOVE)
+# What decides a spot lies within `LOOK` bytes of its line, or within this many lines above: more than any form's.
+_LINES_ABOVE = 9
+_ABOVE = compiled(rb"(?=(?:[^\n]*+\n){%d}())(?s:.{%d})[^\n]*+\n" % (_LINES_ABOVE, LOOK))
 
 
 def confirmed_again(data: bytes, path: str | None, earlier: bytes, found: Confirmed | None) -> Confirmed | None:
@@ -27,7 +27,7 @@ def confirmed_again(data: bytes, path: str | None, earlier: bytes, found: Confir
     stretches = list(_away_from_edits(earlier, data))
     for start, stop, shift in (*stretches, (len(data) + 1, 0, 0)):
         if known < start:
-            lead = _lines_back(data, known, _LINES_ABOVE + 1)
+            lead = _context_start(data, known)
             if again := fired(data[lead:start], in_code):
                 firings += [(lead + end, form) for end, form in again if known <= lead + end < start]
         known, bounds = stop, ((start - shift,), (stop - shift,))
@@ -48,22 +48,23 @@ def _between(items: list[tuple[int, T]], start: tuple[int], stop: tuple[int]) ->
 
 
 def _away_from_edits(earlier: bytes, data: bytes) -> Iterator[Stretch]:
-    """Whole lines, with the same lines above and below them in both texts."""
+    """Whole lines, with the same context above and below them in both texts."""
     for start, stop, shift in _shared_stretches(earlier, data):
         if start or shift:
             above = _ABOVE.match(data, start, stop)
-            start = above.end() if above else stop + 1
-        stop = stop + 1 if stop == len(data) == len(earlier) + shift else _lines_back(data, stop, _LINES_BELOW)
+            start = max(above.end(), above.end(1)) if above else stop + 1
+        ends_both = stop == len(data) == len(earlier) + shift
+        stop = stop + 1 if ends_both else data.rfind(b"\n", 0, max(0, stop - LOOK)) + 1
         if start < stop:
             yield start, stop, shift
 
 
-def _lines_back(data: bytes, at: int, count: int) -> int:
-    """Where a line starts, once this many line ends have been passed."""
-    for _ in range(count):
+def _context_start(data: bytes, line_start: int) -> int:
+    at = line_start
+    for _ in range(_LINES_ABOVE + 1):
         if (at := data.rfind(b"\n", 0, at)) < 0:
             break
-    return at + 1
+    return max(0, min(at, line_start - LOOK))
 
 
 def _shared_stretches(earlier: bytes, data: bytes) -> Iterator[Stretch]:

@@ -10,7 +10,7 @@ from tests.sandbox import WEAK_HASH, leak
 
 # Dense with findings, those that span lines too, and with quotes and comment marks that change what follows them.
 PIECES = [case.content for path in sorted(cases.FOLDER.glob("*.cases")) for case in cases.read(path.stem)]
-MARKS = [b'"""\n', b"/*\n", b"*/\n", b"`\n", b"\n" * 3, b'"', b"# ", b"log.info(\n", b")\n"]
+MARKS = [b'"""\n', b"/*\n", b"*/\n", b"`\n", b"\n" * 3, b"\n" * 20, b'"', b"# ", b"log.info(\n", b")\n"]
 SEEDS = int(os.environ.get("GATES_TEST_HISTORIES", "60")) // 30
 
 
@@ -46,3 +46,20 @@ def test_an_edit_far_above_still_changes_what_unchanged_lines_mean():
     scanner = Scanner()
     assert scanner.scan(f'"""\n{text}'.encode(), "a.py") == []
     assert [hit.category for hit in scanner.scan((text + leak()).encode(), "a.py")] == ["crypto", "secret"]
+
+
+@pytest.mark.parametrize("blank", ["\n" * 14, "\n" * 60, (" " * 80 + "\n") * 3, (" " * 80 + "\n") * 8])
+@pytest.mark.parametrize(
+    ("path", "template", "before", "after"),
+    [
+        ("a.js", 'password = "Xk9mQ2vLp7" +{}{};\n', "suffix", '"!"'),
+        ("a.py", 'query = f"""{}{} * FROM users WHERE id = {{uid}}"""\n', "SELEKT", "SELECT"),
+    ],
+)
+def test_blank_lines_do_not_put_an_edit_out_of_sight(blank, path, template, before, after):
+    filler = "".join(f"value_{number} = {number}\n" for number in range(150))
+    for padding in range(0, 300, 7):
+        scanner = Scanner()
+        for word in (before, after, before):
+            data = (" " * padding + "\n" + filler + template.format(blank, word) + filler).encode()
+            assert scanner.scan(data, path) == Scanner().scan(data, path)

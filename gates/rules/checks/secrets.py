@@ -6,14 +6,15 @@ from gates.rules import filetypes
 from gates.rules.checks.names import Holds, holds
 from gates.rules.checks.strength import is_wordy, is_worth_masking, judge
 from gates.rules.checks.values import is_random
-from gates.rules.source import Source, Spot, regex
+from gates.rules.source import LOOK, Source, Spot, regex
 
 _EXPRESSION = r"[$@]?[A-Za-z_]\w*+(?:(?:\.|::|->|\?\.)[A-Za-z_]\w*+)++[,;)!]*\Z|[$A-Za-z_][\w.:]*+(?:[(\[<]|\\\w)"
 
 
 def quoted(source: Source, spot: Spot) -> Iterator[Spot]:
     # A short string that is joined to another is a prefix.
-    prefix = len(spot.value) < 16 and regex(r"""["'`] ?(?:\+|\. ?\$)\s*[\w$]""").match(source.data, spot.end)
+    joined = regex(r"""["'`] ?(?:\+|\. ?\$)\s*[\w$]""")
+    prefix = len(spot.value) < 16 and joined.match(source.data, spot.end, spot.end + LOOK)
     choice = regex(r"""\?\s+["']?[\w.-]+["']?\s*:\s*["'`]\Z""").search(source.before(spot.start, 80))
     if (kind := holds(spot.label)) and not prefix and not choice:
         # In "Password: " + x + "!", the name is in a string and the supposed value lies between two.
