@@ -6,6 +6,7 @@ A fork starts with the rules loaded, in a millisecond. `concurrent.futures` take
 import _signal
 import marshal
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from typing import Any
@@ -21,7 +22,9 @@ Work = Callable[[Iterator[int]], Any]
 
 
 def cores() -> int:
-    return min(os.cpu_count() or 1, _MOST_PROCESSES) if hasattr(os, "fork") else 1
+    """One beside other threads, since a lock that one of them holds would never be released in a fork."""
+    threaded = "threading" in sys.modules and sys.modules["threading"].active_count() > 1
+    return min(os.cpu_count() or 1, _MOST_PROCESSES) if hasattr(os, "fork") and not threaded else 1
 
 
 def shared_out(count: int, forks: int, own_work: Work, forks_work: Work) -> list[Any]:

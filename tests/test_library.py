@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import git
 import pytest
 
@@ -46,3 +50,19 @@ def test_scan_takes_files_without_a_repository(repo, monkeypatch):
     monkeypatch.chdir(repo.path)
     for files in ("a.py", ["a.py"], repo.path / "a.py"):
         assert [finding.path for finding in gates.scan(files).findings] == ["a.py"]
+
+
+@pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="one core runs no workers")
+def test_a_large_scan_forks_only_where_no_other_thread_could_hold_a_lock(repo):
+    repo.write({f"m{number}.py": leak(number) for number in range(400)})
+    program = """
+import gates, os
+from concurrent.futures import ThreadPoolExecutor
+forks = []
+os.register_at_fork(before=lambda: forks.append(1))
+with ThreadPoolExecutor(4) as pool:
+    print({len(report.findings) for report in pool.map(gates.scan, ["."] * 8)}, bool(forks))
+print(len(gates.scan(".").findings), bool(forks))
+"""
+    options = {"cwd": repo.path, "env": repo.sandbox.env, "capture_output": True, "timeout": 120}
+    assert subprocess.run([sys.executable, "-c", program], **options).stdout == b"{400} False\n400 True\n"
