@@ -2,12 +2,12 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 _PATIENCE_SECONDS = 1.0
 
 
-def with_progress(numbers: Iterator[int], total: int, description: str) -> Iterator[int]:
+def with_progress(numbers: Iterator[int], total: int, description: str) -> Generator[int, None, None]:
     """The numbers of jobs as they are begun. They rise towards `total`, and skip those that others have taken."""
     started = time.monotonic()
     for number in numbers:

@@ -9,13 +9,26 @@ if TYPE_CHECKING:
 else:
     from _collections import _tuplegetter
 
-    class _WithoutDict(type):
+    class _Fields(type):
         def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> type:
-            return super().__new__(cls, name, bases, members | {"__slots__": ()})
+            declares = bases == (tuple,) or NamedTuple in bases
+            return super().__new__(cls, name, bases, members | {"__slots__": ()} if declares else members)
 
-    class NamedTuple(tuple, metaclass=_WithoutDict):
+        @property
+        def __signature__(cls) -> object:
+            from inspect import Parameter, Signature
+
+            kind, defaults, types = Parameter.POSITIONAL_OR_KEYWORD, cls._field_defaults, cls._field_types.items()
+            return Signature(
+                [Parameter(n, kind, default=defaults.get(n, Parameter.empty), annotation=t) for n, t in types]
+            )
+
+    class NamedTuple(tuple, metaclass=_Fields):
         def __init_subclass__(cls) -> None:
-            cls._fields = cls.__match_args__ = tuple(cls.__annotations__)
+            if NamedTuple not in cls.__bases__:
+                return
+            cls._field_types = cls.__annotations__
+            cls._fields = cls.__match_args__ = tuple(cls._field_types)
             cls._field_defaults = {name: vars(cls)[name] for name in cls._fields if name in vars(cls)}
             # By how many values are given, those that complete them.
             defaults = tuple(cls._field_defaults.values())
@@ -35,13 +48,18 @@ else:
                 pass
             raise TypeError(f"{cls.__name__} takes {', '.join(cls._fields)}")
 
-        _make = classmethod(tuple.__new__)
+        @classmethod
+        def _make(cls, values: Any) -> "NamedTuple":
+            made = tuple.__new__(cls, values)
+            if len(made) != len(cls._fields):
+                raise TypeError(f"{cls.__name__} takes {', '.join(cls._fields)}")
+            return made
 
         def _replace(self, **changes: object) -> "NamedTuple":
-            values = list(self)
-            for name, value in changes.items():
-                values[self._fields.index(name)] = value
-            return tuple.__new__(type(self), values)
+            replaced = tuple.__new__(type(self), map(changes.pop, self._fields, self))
+            if changes:
+                raise ValueError(f"{type(self).__name__} has no field {', '.join(changes)}")
+            return replaced
 
         __replace__ = _replace
 

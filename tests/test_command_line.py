@@ -1,4 +1,5 @@
 import json
+import subprocess
 from importlib import import_module
 from itertools import product
 
@@ -66,3 +67,27 @@ def test_bash_completes_commands_and_choices(repo):
     complete = 'source ./completion; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _shtab_gates; echo "${COMPREPLY[@]}"'
     assert repo.run("bash", "-c", complete, "-", "gates", "doc").stdout == "doctor\n"
     assert repo.run("bash", "-c", complete, "-", "gates", "check", "--format", "sa").stdout == "sarif\n"
+
+
+@pytest.mark.parametrize("command", [["who"], ["scan", "--range"]])
+@pytest.mark.parametrize("revisions", ["nope", "main..nope"])
+def test_a_bad_revision_is_named(repo, command, revisions):
+    done = repo.gates(*command, revisions)
+    assert done.returncode == 2
+    assert f"bad revision '{revisions}'" in done.stderr
+
+
+def in_shell(repo, script):
+    return subprocess.run(["sh", "-c", script], cwd=repo.path, env=repo.sandbox.env, capture_output=True, text=True)
+
+
+def test_a_deleted_working_folder_is_reported_in_the_format_asked_for(repo):
+    done = in_shell(repo, "mkdir gone; cd gone; rmdir ../gone; gates scan --format json")
+    assert (done.returncode, json.loads(done.stdout)["verdict"]) == (2, "error")
+
+
+@pytest.mark.parametrize("limit", ["exec >&-", *(f"ulimit -n {count}" for count in range(7, 24, 2))])
+def test_a_lack_of_files_is_never_a_traceback_or_a_block(repo, limit):
+    done = in_shell(repo, f"{limit}; exec gates check --staged")
+    assert done.returncode in (0, 2)
+    assert "Traceback" not in done.stderr

@@ -1,6 +1,7 @@
 """The quick named tuple behaves as the standard one does."""
 
 import copy
+import inspect
 import pickle
 import typing
 
@@ -58,3 +59,18 @@ def test_it_keeps_its_methods_and_cannot_be_changed():
     for name in ("path", "other"):
         with pytest.raises(AttributeError):
             setattr(value, name, 2)
+
+
+@pytest.mark.parametrize("kind", [Ours, Standard])
+def test_it_can_be_subclassed_and_inspected_and_refuses_wrong_fields(kind):
+    class Noted(kind):
+        note: str = ""
+
+    value = Noted("a")
+    value.note = "seen"
+    assert (value, value._fields, type(value._replace(line=1))) == (("a", None, ()), kind._fields, Noted)
+    assert inspect.signature(kind).parameters == inspect.signature(Standard).parameters
+    with pytest.raises((TypeError, ValueError), match="other"):
+        value._replace(other=1)
+    with pytest.raises(TypeError):
+        kind._make(["a"])

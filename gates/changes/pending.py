@@ -36,7 +36,7 @@ def pending_commit(repository: Repository, shell: Mark | None, message: str = ""
 
 
 def _staged_against(repository: Repository, commits: Sequence[str]) -> list[tuple[FileChange, ...]]:
-    names = ["HEAD" if commit == repository.head else commit for commit in commits]  # as `start_early` asks for it
+    names = ["HEAD" if commit == repository.head else commit for commit in commits]  # as `started_early` asks for it
     return diffs.staged_diffs(repository.git, names or [repository.empty_tree])
 
 

@@ -1,6 +1,7 @@
 """Running the rules over many blobs, on all cores when the job is large."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import chain
 from typing import Any
 
@@ -33,11 +34,13 @@ def scan_texts(scanner: Scanner, blobs: Blobs, texts: Sequence[Text]) -> Iterabl
     def scan_in_fork(numbers: Iterator[int]) -> list[tuple[Text, Any]]:
         return [(text, _plain(outcome)) for text, outcome in scan_here(numbers, blobs.reopened())]
 
+    def scan_with_progress(numbers: Iterator[int]) -> list[tuple[Text, Outcome]]:
+        with closing(with_progress(numbers, len(batches), "Scanning")) as shown:  # the bar goes before any error comes
+            return scan_here(shown)
+
     scanner.prepare()
     forks = min(cores() - 1, len(texts) // _TEXTS_PER_FORK)
-    own, *others = shared_out(
-        len(batches), forks, lambda numbers: scan_here(with_progress(numbers, len(batches), "Scanning")), scan_in_fork
-    )
+    own, *others = shared_out(len(batches), forks, scan_with_progress, scan_in_fork)
     return chain(own, ((text, _restored(plain)) for found in others for text, plain in found))
 
 

@@ -47,6 +47,8 @@ def _run(words: list[str]) -> int:
     """The one error boundary: whatever goes wrong ends as could-not-check with a cause, never as a pass."""
     try:
         for stream in (sys.stdout, sys.stderr):
+            if stream is None:
+                raise OSError(0, "standard output or standard error is closed")
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
         status = _dispatch(words)
         sys.stdout.flush()
@@ -66,10 +68,15 @@ def _run(words: list[str]) -> int:
 
 def _dispatch(words: list[str]) -> int:
     name = words.pop(0) if words and words[0] in COMMANDS else None
-    if name in ("hook", "check", "scan"):
-        from gates.git.repository import start_early
+    if name not in ("hook", "check", "scan"):
+        return _run_command(name, words)
+    from gates.git.repository import started_early
 
-        start_early(staged=not _ABOUT_STAGED.isdisjoint(words), refs=name != "scan")
+    with started_early(staged=not _ABOUT_STAGED.isdisjoint(words), refs=name != "scan"):
+        return _run_command(name, words)
+
+
+def _run_command(name: str | None, words: list[str]) -> int:
     if name in _IN_A_HURRY:
         from gates.cli.plain import PlainParser
 

@@ -1,5 +1,6 @@
 from argparse import ArgumentParser, Namespace
 from functools import cache
+from itertools import chain, islice
 
 from gates.changes.case import governing_policy
 from gates.changes.commits import attributed
@@ -18,10 +19,11 @@ def run(arguments: Namespace) -> int:
     revisions = " ".join(arguments.revisions).split() or ["HEAD"]
     with Repository() as repository:
         listing = list_commits(repository.git, revisions)
+        first = list(islice(listing, 1))  # rev-list gives the clearest account of a bad revision
         tips, excluded = repository.ends_of(revisions)
         before = repository.tree(excluded[0]) if excluded else None
         policy, _ = governing_policy(before, repository.tree(tips[0] if tips else None), ())
-        commits = attributed(listing, policy)[::-1]
+        commits = attributed(chain(first, listing), policy)[::-1]
     if arguments.format == "json":
         entries = [{"id": commit.id, "agent": commit.agent, "evidence": commit.evidence} for commit in commits]
         print(json_text({"schema": 1, "commits": entries}))

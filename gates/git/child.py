@@ -5,6 +5,7 @@ import select
 from _signal import SIGKILL, SIGPIPE
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from io import BufferedReader, FileIO
 
 from gates.limits import MEBIBYTE
 from gates.overlap import use_idle_time
@@ -18,19 +19,15 @@ class Child:
     def __init__(self, line: tuple[str, ...], env: Mapping[str, str]) -> None:
         self.returncode: int | None = None
         self.complaints = b""
-        (its_in, to_in), (from_out, its_out), (from_err, its_err) = os.pipe(), os.pipe(), os.pipe()
-        self.stdin, self.stdout, self.stderr = open(to_in, "wb", 0), open(from_out, "rb"), open(from_err, "rb", 0)  # noqa: SIM115
-        its_ends = (its_in, its_out, its_err)
-        try:
-            moves = [(os.POSIX_SPAWN_DUP2, end, stream) for stream, end in enumerate(its_ends)]
+        (its_in, self.stdin), (output, its_out), (self.stderr, its_err) = _pipe(), _pipe(), _pipe()
+        self.stdout = BufferedReader(output)
+        with its_in, its_out, its_err:
+            moves = [(os.POSIX_SPAWN_DUP2, end.fileno(), at) for at, end in enumerate((its_in, its_out, its_err))]
             self._id = os.posix_spawnp(line[0], line, env, file_actions=moves, setsigdef=[SIGPIPE])
-        finally:
-            for end in its_ends:
-                os.close(end)
         with suppress(AttributeError, OSError):  # lets it run further ahead of its reader, where the system allows
             import fcntl
 
-            fcntl.fcntl(from_out, fcntl.F_SETPIPE_SZ, MEBIBYTE)
+            fcntl.fcntl(output, fcntl.F_SETPIPE_SZ, MEBIBYTE)
 
     def exchange(self, request: bytes = b"") -> Iterator[bytes]:
         """Its output as it comes, until it has ended. Any wait on the way goes to the idle tasks."""
@@ -72,3 +69,8 @@ class Child:
             return unsent[self.stdin.write(unsent) or 0 :]
         except BrokenPipeError:  # its status will say why
             return unsent[:0]
+
+
+def _pipe() -> tuple[FileIO, FileIO]:
+    reading, writing = os.pipe()
+    return FileIO(reading), FileIO(writing, "w")

@@ -12,18 +12,13 @@ _FORMAT = ("--no-commit-header", "--encoding=UTF-8", "--format=" + "%x00".join(_
 
 
 def list_commits(git: Git, revisions: Sequence[str]) -> Iterator[Commit]:
-    """Parents first, without their files. Git starts at once, and works on while the caller does."""
-    call = git.start("rev-list", "--topo-order", "--reverse", *_FORMAT, *revisions, "--")
-
-    def commits() -> Iterator[Commit]:
-        commit = None
-        for commit in parse_commits(call.chunks()):
-            yield commit
-        # An empty range passes, so take git's word for one twice.
-        if commit is None and git.start("rev-list", "--count", *revisions, "--").records() != ["0"]:
-            raise GarbledOutput("rev-list")
-
-    return commits()
+    """Parents first, without their files. Git works on while the caller does."""
+    commit, call = None, git.start("rev-list", "--topo-order", "--reverse", *_FORMAT, *revisions, "--")
+    for commit in parse_commits(call.chunks()):
+        yield commit
+    # An empty range passes, so take git's word for one twice.
+    if commit is None and git.start("rev-list", "--count", *revisions, "--").records() != ["0"]:
+        raise GarbledOutput("rev-list")
 
 
 def parse_commits(chunks: Iterable[bytes]) -> Iterator[Commit]:

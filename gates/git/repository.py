@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from typing import Self
 
@@ -38,13 +38,17 @@ class Ref(NamedTuple):
 _early: list[Git] = []
 
 
-def start_early(*, staged: bool, refs: bool) -> None:
+@contextmanager
+def started_early(*, staged: bool, refs: bool) -> Iterator[None]:
     """For a command with much left to import: git starts on what the next `Repository()` will ask first."""
-    git = Git(os.path.realpath("."), os.environ)
-    with suppress(CannotCheck):  # that will report it
-        for words in (_DESCRIBE, *[(*STAGED, "HEAD", "--"), _SETTINGS] * staged, *[_REFS] * refs, CAT_FILE):
-            git.expect(*words)
-    _early.append(git)
+    with ExitStack() as cleanup:
+        with suppress(CannotCheck, OSError):  # that will meet the same failure, and report it
+            git = Git(os.path.realpath("."), os.environ)
+            cleanup.callback(git.close)
+            for words in (_DESCRIBE, *[(*STAGED, "HEAD", "--"), _SETTINGS] * staged, *[_REFS] * refs, CAT_FILE):
+                git.expect(*words)
+            _early.append(git)
+        yield
 
 
 class Repository:

@@ -70,5 +70,5 @@ def _first(lines: Sequence[str]) -> Iterator[str]:
 
 
 def _paint(text: str, style: str) -> str:
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    colour = sys.stdout and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour else text
