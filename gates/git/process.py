@@ -22,8 +22,13 @@ _ENVIRONMENT = {
     "GIT_FLUSH": "0",
     "LC_ALL": "C",
 }
-# Before git 2.42, core.useReplaceRefs=true wins over the variable.
-_OPTIONS = ("-c", "core.useReplaceRefs=false", "-c", "core.fsmonitor=false", "-c", "advice.graftFileDeprecated=false")
+_SETTINGS = (
+    "core.useReplaceRefs=false",  # before git 2.42, this wins over the variable
+    "core.fsmonitor=false",
+    "advice.graftFileDeprecated=false",
+    "core.deltaBaseCacheLimit=48m",  # half the default, since each core runs a git
+)
+_OPTIONS = tuple(word for setting in _SETTINGS for word in ("-c", setting))
 
 MISSING_OBJECT_REMEDY = "fetch what this clone lacks with `git fetch --refetch --no-filter`; `git fsck` shows damage"
 _REMEDIES = (
