@@ -32,10 +32,8 @@ def _diffs_on_all_cores(repository: Repository, ids: list[str]) -> list[tuple[Fi
     def plain_diffs(numbers: Iterable[int]) -> dict[int, object]:
         found: dict[int, object] = {}
         for number in numbers:
-            part = diffs.commit_diffs(
-                diffs.start_commit_diffs(repository.git), ids[number * size : (number + 1) * size]
-            )
-            found[number] = [list(map(tuple, files)) for files in part]
+            call, part = diffs.start_commit_diffs(repository.git), ids[number * size : (number + 1) * size]
+            found[number] = [list(map(tuple, files)) for files in diffs.commit_diffs(call, part)]
         return found
 
     by_number = ChainMap(*shared_out(parts, cores() - 1, plain_diffs, plain_diffs))

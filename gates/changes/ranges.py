@@ -32,6 +32,7 @@ def branch_case(
     branch but not of this change; what `outside` contains is not part of it at all.
     """
     revisions = [tip, *(f"^{commit}" for commit in (base, *outside) if commit)]
+    # The plan gate is likely to want these, and git takes a while over the commits.
     when_idle(*(f"gates.plans.{module}" for module in ("layouts", "parser", "catalog", "history", "review")))
     commits = read_commits(repository, revisions, label)
     if commits and commits[-1].id != tip:
