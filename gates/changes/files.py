@@ -148,7 +148,7 @@ def _file_at(root: str, path: str) -> FileChange | None:
     except (FileNotFoundError, NotADirectoryError):  # tracked, but deleted or outside a sparse checkout
         return None
     if stat.S_ISREG(mode):
-        return FileChange._make((path, path, (), "file"))
+        return FileChange(path, path)
     if stat.S_ISDIR(mode):
         return FileChange(path, path, kind="submodule")
     return FileChange(path, path, kind="symlink") if stat.S_ISLNK(mode) else None  # a socket or a pipe holds nothing

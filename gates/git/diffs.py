@@ -17,7 +17,7 @@ def parse_record(record: str, path: str) -> FileChange:
     """One record: a colon for each parent, the modes, the ids and a status. The result's mode and id come last."""
     fields = record.lstrip(":").split(" ")
     if len(fields) == 5 and fields[4] == "M" and fields[1] == "100644":  # nine records in ten
-        return FileChange._make((path, fields[3], (fields[2],), "file"))
+        return FileChange(path, fields[3], (fields[2],))
     sides = len(fields) // 2
     if sides < 2 or len(fields) % 2 == 0 or not record.startswith(":"):
         raise GarbledOutput("diff-tree")

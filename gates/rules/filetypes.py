@@ -51,9 +51,8 @@ def _parts(path: str) -> tuple[list[str], str, str]:
 
 def language(path: str) -> str | None:
     """A key of `_EXTENSIONS`. Languages that the rules read alike share one, as TypeScript does."""
-    name = path.rpartition("/")[2].lower()
-    _, dot, extension = name.rpartition(".")
-    return (dot and _LANGUAGES.get(extension)) or ("config" if name.startswith(_CONFIG_NAMES) else None)
+    _, name, extension = _parts(path.rpartition("/")[2])
+    return _LANGUAGES.get(extension) or ("config" if name.startswith(_CONFIG_NAMES) else None)
 
 
 def is_source(path: str) -> bool:

@@ -114,11 +114,12 @@ class Scanner:
 
     def _built_in(self, data: bytes, path: str | None) -> "Confirmed | None":
         comparable, found = len(data) in _WORTH_COMPARING, None
+        in_code = path is not None and language(path) is not None
         if comparable and self._last and self._last[0] == path:
             from gates.rules.versions import confirmed_again
 
-            found = confirmed_again(data, *self._last)
-        elif firings := triggers.fired(data, path is not None and language(path) is not None):
+            found = confirmed_again(data, in_code, *self._last)
+        elif firings := triggers.fired(data, in_code):
             from gates.rules.confirm import confirmed
             from gates.rules.source import Source
 

@@ -32,7 +32,7 @@ class Spot(NamedTuple):
     label: bytes = b""  # the name that the value is assigned to
 
     def moved(self, shift: int) -> "Spot":
-        return Spot._make((self.rule, self.start + shift, self.end + shift, *self[3:]))
+        return self._replace(start=self.start + shift, end=self.end + shift)
 
 
 @lru_cache(maxsize=1024)

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from gates.patterns import compiled
 from gates.rules.confirm import Confirmed, confirmed
-from gates.rules.filetypes import language
 from gates.rules.source import LOOK, Source, Spot, Stretch
 from gates.rules.triggers import Firing, fired
 
@@ -18,9 +17,10 @@ _LINES_ABOVE = 9
 _ABOVE = compiled(rb"(?=(?:[^\n]*+\n){%d}())(?s:.{%d})[^\n]*+\n" % (_LINES_ABOVE, LOOK))
 
 
-def confirmed_again(data: bytes, path: str | None, earlier: bytes, found: Confirmed | None) -> Confirmed | None:
+def confirmed_again(
+    data: bytes, in_code: bool, path: str | None, earlier: bytes, found: Confirmed | None
+) -> Confirmed | None:
     """What `confirmed` gives for the whole text. Away from the edits, the triggers and settled spots are `found`'s."""
-    in_code = path is not None and language(path) is not None
     firings: list[Firing] = []
     settled: list[tuple[int, Spot]] = []
     known = 0  # the triggers that end before this are dealt with
